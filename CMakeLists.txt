@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.22)
+project(thresher VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Mines text and orders by counting")
+
+option(THRESHER_TESTS "Build the unit tests" OFF)
+option(THRESHER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+# A folder of src/ may include only from the folders before it.
+thresher_add_layers(
+  base formats text input output engine
+  weights index keywords classify pairs
+  search catalog live report cli)
+
+if(THRESHER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

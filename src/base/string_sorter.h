@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+namespace thresher {
+
+// Sorts strings in byte order, as 128-bit integers that hold eleven bytes each. Reuse one sorter to
+// reuse its memory. Not thread-safe.
+class StringSorter {
+ public:
+  StringSorter();
+  ~StringSorter();
+  StringSorter(const StringSorter&) = delete;
+  StringSorter& operator=(const StringSorter&) = delete;
+
+  // The indices of `strings` in sorted order; equal strings keep theirs. Valid until the next call.
+  std::span<const uint32_t> sort(std::span<const std::string_view> strings);
+
+  size_t memory() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace thresher
