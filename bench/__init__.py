@@ -1,0 +1,1 @@
+"""Times thresher beside its peers. `bench/run` is the entry point."""
