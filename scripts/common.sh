@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the other scripts, once they are in the project's top folder.
 
+# shellcheck disable=SC2034 # the other scripts use it
 venv=${THRESHER_VENV:-$PWD/build/venv}
 
 # Clones in different folders share compiled objects.

@@ -97,7 +97,9 @@ def large() -> Path:
     """
 
     def make(folder: Path) -> None:
-        (archive,) = debian.files(debian.unpack_current("linux-source"), "usr/src/**/*source*.tar.*")
+        (archive,) = debian.files(
+            debian.unpack_current("linux-source"), "usr/src/**/*source*.tar.*"
+        )
         folder.mkdir()
         command = ["tar", "--strip-components=1", "--exclude=.*", "-xf", str(archive)]
         subprocess.run(command, cwd=folder, check=True)
