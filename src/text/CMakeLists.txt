@@ -1,0 +1,1 @@
+thresher_library(thresher_base ICU::uc ${THRESHER_STEMMER})
