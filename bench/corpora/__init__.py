@@ -45,20 +45,21 @@ def english_tenth() -> Path:
     return _json_lines("english-tenth.jsonl", tenth)
 
 
-def english_avro() -> Path:
+def english_avro(tenth: bool = False) -> Path:
     """The English corpus as the records that `--preset hadoop` reads, uncompressed."""
     fields = [{"name": "filename", "type": "string"}, {"name": "contents", "type": "bytes"}]
     schema = {"type": "record", "name": "File", "fields": fields}
+    source = english_tenth() if tenth else english()
 
     def make(path: Path) -> None:
         records = (
             {"filename": document.id, "contents": document.text.encode()}
-            for document in documents(english())
+            for document in documents(source)
         )
         with path.open("wb") as out:
             fastavro.writer(out, schema, records, sync_interval=64_000)  # as Java writes them
 
-    return cached("english.avro", make)
+    return cached(f"{source.stem}.avro", make)
 
 
 def russian() -> Path:

@@ -1,0 +1,1 @@
+"""The programs that thresher is compared with."""
