@@ -28,5 +28,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Maven would pair Hadoop's jackson-databind with Avro's older core. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.18.6</version>
+    </dependency>
   </dependencies>
 </project>
