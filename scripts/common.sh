@@ -41,7 +41,7 @@ install_debian_packages() {
   [[ $(missing_packages "$@") ]] || return 0
   apt_get update
   local missing
-  mapfile -t missing < <(missing_packages "$@") # again: the update may have brought a newer Clang
+  mapfile -t missing <<<"$(missing_packages "$@")" # again: the update may have brought a newer Clang
   apt_get install -y --no-install-recommends "${missing[@]}"
 }
 
