@@ -20,15 +20,12 @@ inline void put_avro_string(Bytes& out, std::string_view text) {
   out.append(text);
 }
 
-// `Reader` is a ByteReader or a StreamReader.
-template <class Reader>
-int64_t read_avro_long(Reader& in) {
+inline int64_t read_avro_long(ByteReader& in) {
   const uint64_t zigzag = in.varint();
   return static_cast<int64_t>((zigzag >> 1) ^ (0 - (zigzag & 1)));
 }
 
-template <class Reader>
-std::string_view read_avro_string(Reader& in) {
+inline std::string_view read_avro_string(ByteReader& in) {
   return in.bytes(static_cast<uint64_t>(read_avro_long(in)));
 }
 

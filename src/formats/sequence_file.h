@@ -30,10 +30,8 @@ inline void put_hadoop_text(Bytes& out, std::string_view text) {
   out.append(text);
 }
 
-// `Reader` is a ByteReader or a StreamReader.
-template <class Reader>
-int64_t read_hadoop_long(Reader& in) {
-  const auto first = in.template fixed<int8_t>();
+inline int64_t read_hadoop_long(ByteReader& in) {
+  const auto first = in.fixed<int8_t>();
   if (first >= -112) return first;
   const bool negative = first < -120;
   uint64_t value = 0;
@@ -43,14 +41,10 @@ int64_t read_hadoop_long(Reader& in) {
   return static_cast<int64_t>(negative ? ~value : value);
 }
 
-template <class Reader>
-std::string_view read_hadoop_text(Reader& in) {
+inline std::string_view read_hadoop_text(ByteReader& in) {
   return in.bytes(static_cast<uint64_t>(read_hadoop_long(in)));
 }
 
-template <class Reader>
-uint32_t read_hadoop_int(Reader& in) {
-  return big_endian(in.template fixed<uint32_t>());
-}
+inline uint32_t read_hadoop_int(ByteReader& in) { return big_endian(in.fixed<uint32_t>()); }
 
 }  // namespace thresher

@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "input/input_format.h"
+
 namespace thresher {
 
 // One document, message or basket. Its bytes belong to the Chunk that produced it.
@@ -16,6 +18,7 @@ struct Record {
   std::string_view label;
   bool id_is_place = false;  // The id is `path:line`, for want of a better one.
   bool skipped = false;      // Unreadable, under `--on-error skip`: an id, and nothing else.
+  InputFormat format = InputFormat::kText;  // Of the file that it came from.
 
   uint64_t text_size() const {
     uint64_t size = 0;

@@ -7,31 +7,9 @@
 #include <vector>
 
 #include "base/names.h"
+#include "input/input_format.h"
 
 namespace thresher {
-
-enum class InputFormat : uint8_t {
-  kText,
-  kLines,
-  kJsonLines,
-  kJson,
-  kCsv,
-  kTsv,
-  kAvro,
-  kSequenceFile,
-  kHtml,
-};
-inline constexpr auto kInputFormats = std::to_array<Named<InputFormat>>({
-    {"text", InputFormat::kText},
-    {"lines", InputFormat::kLines},
-    {"jsonl", InputFormat::kJsonLines},
-    {"json", InputFormat::kJson},
-    {"csv", InputFormat::kCsv},
-    {"tsv", InputFormat::kTsv},
-    {"avro", InputFormat::kAvro},
-    {"seqfile", InputFormat::kSequenceFile},
-    {"html", InputFormat::kHtml},
-});
 
 // What names a file that is one document.
 enum class FileIds : uint8_t { kPath, kBaseName };
@@ -42,6 +20,19 @@ inline constexpr auto kFileIds = std::to_array<Named<FileIds>>({
 
 // Where a record's label comes from.
 enum class LabelSource : uint8_t { kNone, kField, kFolder, kFile };
+
+// How a job finds one of its fields, and what its messages call it. Names match in any letter case,
+// with or without the spaces, hyphens and underscores inside them. A dot leads into nested fields.
+struct FieldNames {
+  std::string noun;                // "text"
+  std::string option;              // "--text-field"
+  std::vector<std::string> usual;  // For when the user names none. The first that exists is read.
+
+  template <class Self, class Archive>
+  static void members(Self& self, Archive& archive) {
+    archive(self.noun, self.option, self.usual);
+  }
+};
 
 struct InputOptions {
   std::vector<std::string> paths;     // Files, folders, or "-".
@@ -58,12 +49,23 @@ struct InputOptions {
   bool read_titles = true;           // `title` and `abstract` join the usual text field.
   bool require_utf8 = true;          // False for the tokenizers that work on bytes.
   bool named_text_is_lines = false;  // A text file named in `paths` holds a record a line.
+  // A table in a pipe is judged by the rows that came before it fell silent, so that they can be
+  // answered at once.
+  bool live = false;
+  // A row of a table without a header is a list: each cell that is not empty is a field. A table
+  // with a header must then have an id, by which the job gathers its rows into lists.
+  bool rows_are_lists = false;
+  FieldNames text_names = {
+      "text", "--text-field", {"text", "contents", "content", "body", "message"}};
+  FieldNames id_names = {"id", "--id-field", {"id", "_id", "_id.$oid", "filename"}};
+  FieldNames label_names = {"label", "--label-field", {"label", "class", "category"}};
 
   template <class Self, class Archive>
   static void members(Self& self, Archive& archive) {
     archive(self.paths, self.format, self.header, self.encoding, self.text_fields, self.id_field,
             self.label_field, self.labels, self.file_ids, self.skip_errors, self.read_titles,
-            self.require_utf8, self.named_text_is_lines);
+            self.require_utf8, self.named_text_is_lines, self.live, self.rows_are_lists,
+            self.text_names, self.id_names, self.label_names);
   }
 };
 

@@ -1,0 +1,60 @@
+#include "formats/binary_file.h"
+
+#include <algorithm>
+#include <array>
+
+#include "formats/avro.h"
+#include "formats/sequence_file.h"
+
+namespace thresher {
+namespace {
+
+struct Signature {
+  std::string_view magic;
+  BinaryKind kind;
+};
+
+constexpr std::string_view kConvert = "convert it to text first";
+
+constexpr auto kSignatures = std::to_array<Signature>({
+    {"%PDF-", {"PDF", kConvert}},
+    {"PK\x03\x04", {"Word, Excel or ZIP", "save it as text or CSV, or unpack it"}},
+    {"\xD0\xCF\x11\xE0", {"Word or Excel", "save it as text or CSV"}},
+    {"{\\rtf", {"RTF", kConvert}},
+    {"%!PS", {"PostScript", kConvert}},
+    {"\x89PNG", {"PNG", kConvert}},
+    {"\xFF\xD8\xFF", {"JPEG", kConvert}},
+    {"PAR1\x15", {"Parquet", "convert it to Avro or JSON Lines first"}},
+    {kAvroMagic, {"Avro", "read it with --input-format avro"}},
+    {kSequenceFileMagic, {"SequenceFile", "read it with --input-format seqfile"}},
+});
+
+// In UTF-16, the zeros of spaces and Latin letters all fall on even or all on odd bytes.
+bool resembles_utf16(std::string_view opening) {
+  std::array<size_t, 2> zeros{};
+  for (size_t index = 0; index < opening.size(); ++index) {
+    if (opening[index] == '\0') ++zeros[index % 2];
+  }
+  const auto [fewer, more] = std::ranges::minmax(zeros);
+  return more > (8 * fewer) + 1;
+}
+
+}  // namespace
+
+std::optional<BinaryKind> kind_by_magic(std::string_view opening) {
+  for (const Signature& signature : kSignatures) {
+    if (opening.starts_with(signature.magic)) return signature.kind;
+  }
+  return std::nullopt;
+}
+
+std::optional<BinaryKind> kind_by_zeros(std::string_view opening) {
+  opening = opening.substr(0, 8 * kKiB);
+  if (opening.find('\0') == std::string_view::npos) return std::nullopt;
+  if (resembles_utf16(opening)) {
+    return BinaryKind{"binary or UTF-16", "if it is text, give --encoding utf-16le or utf-16be"};
+  }
+  return BinaryKind{"binary", "unpack it or convert it to text first"};
+}
+
+}  // namespace thresher

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace thresher {
+
+struct BinaryKind {
+  std::string_view name;    // "PDF"
+  std::string_view advice;  // What would make it readable.
+};
+
+// Two ways to tell from its opening bytes that a file is not text.
+std::optional<BinaryKind> kind_by_magic(std::string_view opening);
+std::optional<BinaryKind> kind_by_zeros(std::string_view opening);
+
+}  // namespace thresher

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/string_list.h"
+#include "formats/codec.h"
+#include "input/input_options.h"
+#include "input/read_log.h"
+
+namespace thresher {
+
+struct InputFile {
+  size_t index;      // In the FileList.
+  std::string path;  // As typed, normalised; "-" is standard input.
+  InputFormat format;
+  Codec codec;                   // What its extension promises.
+  std::optional<uint64_t> size;  // Unknown for a pipe.
+  bool in_folder;                // Found, rather than named.
+  std::string label;             // From its name or its folder's, if labels come from there.
+
+  // For messages.
+  std::string name() const { return path == "-" ? "standard input" : path; }
+  // `number` is that of a line, or in formats without lines, of a record.
+  std::string place(uint64_t number) const;
+};
+
+// The files that a job reads, in order. Thread-safe once built.
+class FileList {
+ public:
+  // Walks the folders, and tells `log` what it passes over. Throws Error if a path is missing or is
+  // among `outputs`. `options` must outlive the list.
+  FileList(const InputOptions& options, std::span<const std::string> outputs, ReadLog& log);
+
+  size_t size() const { return entries_.size(); }
+  InputFile operator[](size_t index) const;
+  // Unknown for a pipe.
+  std::optional<uint64_t> stored_size(size_t index) const;
+  std::optional<uint64_t> total_size() const;
+  // Whether its name or format suggests that it is compressed.
+  bool may_expand(size_t index) const;
+
+ private:
+  class Walker;
+  struct Entry {
+    uint64_t size;
+    uint32_t folder_length;  // Of the start of its path that was typed, if it is in a folder.
+    bool in_folder;
+    bool is_pipe;
+  };
+
+  void refuse_equal_base_names() const;
+
+  const InputOptions& options_;
+  StringList paths_;
+  Buffer<Entry> entries_;
+};
+
+std::string_view base_name(std::string_view path);
+
+}  // namespace thresher

@@ -1,0 +1,82 @@
+// Reads the formats that are made of frames: see formats/container.h.
+#pragma once
+
+#include <memory>
+
+#include "formats/container.h"
+#include "input/reader.h"
+#include "input/workspace.h"
+
+namespace thresher {
+
+// Damage stops the job even under `--on-error skip`, because the records after it cannot be found.
+class FramePiece : public Piece {
+ public:
+  uint64_t size() const final { return size_; }
+
+  bool decode(const InputFile& file, Workspace& workspace) final {
+    try {
+      while (!workspace.batch.full()) {
+        if (left_ > 0) {
+          add_record(file, number_, workspace);
+          ++number_;
+          --left_;
+        } else if (!frame_is_used_up()) {
+          throw DamagedData("the file is damaged: a block holds more than its records");
+        } else if (frames_.empty()) {
+          return true;
+        } else {
+          left_ = open_frame(frames_, workspace);
+        }
+      }
+      return false;
+    } catch (const DamagedData& fault) {
+      throw DamagedData("record {}: {}", number_, fault.what());
+    }
+  }
+
+ protected:
+  FramePiece(PooledBytes frames, Codec codec, uint64_t first_number)
+      : bytes_(std::move(frames)),
+        frames_(view(*bytes_)),
+        size_(bytes_->size() * expansion_of(codec)),
+        number_(first_number) {}
+
+  // Takes the next frame, decompresses it, and returns the number of its records.
+  virtual uint64_t open_frame(ByteReader& frames, Workspace& workspace) = 0;
+  virtual void add_record(const InputFile& file, uint64_t number, Workspace& workspace) = 0;
+  virtual bool frame_is_used_up() const = 0;
+
+ private:
+  PooledBytes bytes_;
+  ByteReader frames_;
+  uint64_t size_;
+  uint64_t number_;
+  uint64_t left_ = 0;  // In the open frame.
+};
+
+template <class OwnPiece, class Header, auto kReadFrame>
+class FrameReader final : public Reader {
+ public:
+  FrameReader(StreamReader in, std::shared_ptr<const Header> header)
+      : in_(std::move(in)), header_(std::move(header)) {}
+
+  std::unique_ptr<Piece> next(size_t bytes) override {
+    const auto skip = [&](ByteReader& frames) { return kReadFrame(frames, *header_).count; };
+    try {
+      auto [frames, records] = take_frames(in_, bytes / expansion_of(header_->codec), skip);
+      if (frames->empty()) return nullptr;
+      return std::make_unique<OwnPiece>(header_, std::move(frames),
+                                        std::exchange(number_, number_ + records));
+    } catch (const DamagedData& fault) {
+      throw DamagedData("record {}: {}", number_, fault.what());
+    }
+  }
+
+ private:
+  StreamReader in_;
+  std::shared_ptr<const Header> header_;
+  uint64_t number_ = 1;
+};
+
+}  // namespace thresher

@@ -1,0 +1,62 @@
+#include "formats/ascii.h"
+#include "formats/json_splitter.h"
+#include "input/reader.h"
+#include "input/workspace.h"
+
+namespace thresher {
+namespace {
+
+class JsonPiece final : public Piece {
+ public:
+  JsonPiece(PooledBytes bytes, Buffer<JsonSplitter::Range> records, uint64_t first_number)
+      : bytes_(std::move(bytes)), records_(std::move(records)), first_number_(first_number) {}
+
+  uint64_t size() const override { return bytes_->size(); }
+
+  bool decode(const InputFile& file, Workspace& workspace) override {
+    for (; next_ < records_.size() && !workspace.batch.full(); ++next_) {
+      const auto [begin, end] = records_[next_];
+      const std::string_view json = trimmed(view(*bytes_).substr(begin, end - begin));
+      workspace.json.add(json, file, first_number_ + next_, workspace);
+    }
+    return next_ == records_.size();
+  }
+
+ private:
+  PooledBytes bytes_;
+  Buffer<JsonSplitter::Range> records_;
+  uint64_t first_number_;
+  size_t next_ = 0;
+};
+
+class JsonReader final : public Reader {
+ public:
+  explicit JsonReader(StreamReader in) : in_(std::move(in)) {}
+
+  std::unique_ptr<Piece> next(size_t bytes) override {
+    Buffer<JsonSplitter::Range> records;
+    PooledBytes text = in_.take_records(bytes, [&](std::string_view window, bool last) {
+      try {
+        return splitter_.split(window, last, records);
+      } catch (const DamagedData& fault) {
+        throw DamagedData("record {}: {}", number_ + records.size(), fault.what());
+      }
+    });
+    if (text->empty()) return nullptr;
+    const uint64_t first_number = std::exchange(number_, number_ + records.size());
+    return std::make_unique<JsonPiece>(std::move(text), std::move(records), first_number);
+  }
+
+ private:
+  StreamReader in_;
+  JsonSplitter splitter_;
+  uint64_t number_ = 1;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> read_json(StreamReader in) {
+  return std::make_unique<JsonReader>(std::move(in));
+}
+
+}  // namespace thresher

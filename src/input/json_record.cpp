@@ -1,0 +1,150 @@
+#include "input/json_record.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+
+#include "formats/ascii.h"
+#include "formats/byte_scan.h"
+#include "input/workspace.h"
+
+namespace thresher {
+namespace {
+
+namespace json = simdjson::ondemand;
+using Field = FieldFinder::Field;
+
+static_assert(StreamReader::kPadding >= simdjson::SIMDJSON_PADDING);
+
+// Records up to this size share one allocation of the parser.
+constexpr size_t kUsualCapacity = 64 * kKiB;
+
+[[noreturn, gnu::cold]] void throw_invalid(simdjson::error_code code) {
+  std::string_view cause = "a comma, colon, quote or bracket is missing or out of place";
+  if (code == simdjson::UNCLOSED_STRING) cause = "a string is not closed";
+  if (code == simdjson::UNESCAPED_CHARS) cause = "a string holds a bare tab, line end or control";
+  if (code == simdjson::STRING_ERROR) cause = "a string holds a wrong \\ escape";
+  if (code == simdjson::EMPTY) cause = "a value is missing";
+  throw BadRecord("not valid JSON: {}", cause);
+}
+
+template <class T>
+[[gnu::always_inline]] inline T checked(simdjson::simdjson_result<T>&& result) {
+  T value;
+  if (const simdjson::error_code code = std::move(result).get(value)) throw_invalid(code);
+  return value;
+}
+
+// Numbers are kept as they are written, so that long ids and "1.10" survive.
+void walk_atom(std::string_view token, FieldFinder& finder, const Field* field) {
+  // Python writes NaN for a missing value, and Infinity.
+  const bool is_null = token == "null" || token == "NaN";
+  const bool is_number = !token.empty() && token.back() >= '0' && token.back() <= '9' &&
+                         token.find_first_not_of("0123456789+-.eE") == std::string_view::npos;
+  if (!is_null && !is_number && token != "true" && token != "false" && token != "Infinity" &&
+      token != "-Infinity") {
+    throw BadRecord("not valid JSON: \"{}\" is not a value", excerpt(token));
+  }
+  if (field == nullptr) return;
+  if (is_null) return finder.put_nothing(*field);
+  finder.put(*field, token);
+}
+
+void walk(json::value value, FieldFinder& finder, Field* field, int depth);
+
+[[gnu::always_inline]] inline void walk_object(json::object object, FieldFinder& finder,
+                                               Field* field, int depth) {
+  if (depth > kMaxNesting) throw BadRecord(kTooDeep);
+  size_t position = 0;
+  for (auto entry : object) {
+    json::field member = checked(std::move(entry));
+    Field* const child = finder.child(field, position++, checked(member.unescaped_key()));
+    walk(member.value(), finder, child, depth + 1);
+  }
+}
+
+void walk_array(json::array array, FieldFinder& finder, Field* field, int depth) {
+  if (depth > kMaxNesting) throw BadRecord(kTooDeep);
+  bool empty = true;
+  for (auto element : array) {
+    walk(checked(std::move(element)), finder, field, depth + 1);
+    empty = false;
+  }
+  if (empty && field != nullptr) finder.put_nothing(*field);
+}
+
+// Goes through what is not wanted too, because the parser checks only what it is asked for.
+void walk(json::value value, FieldFinder& finder, Field* field, int depth) {
+  const std::string_view token = value.raw_json_token();
+  if (token.starts_with('"')) {
+    if (field != nullptr && field->wanted()) return finder.put(*field, checked(value.get_string()));
+    checked(value.get_raw_json_string());
+  } else if (token.starts_with('{')) {
+    walk_object(checked(value.get_object()), finder, field, depth);
+  } else if (token.starts_with('[')) {
+    walk_array(checked(value.get_array()), finder, field, depth);
+  } else {
+    walk_atom(trimmed(token), finder, field);
+  }
+}
+
+// `text` is the document's own, trimmed.
+void walk_document(json::document& document, std::string_view text, FieldFinder& finder,
+                   Field& root) {
+  if (text.starts_with('{')) {
+    walk_object(checked(document.get_object()), finder, &root, 1);
+  } else if (text.starts_with('[')) {
+    walk_array(checked(document.get_array()), finder, &root, 1);
+  } else if (text.starts_with('"')) {
+    finder.put(root, checked(document.get_string()));
+  } else if (text == "null") {
+    return finder.put_nothing(root);
+  } else {
+    throw BadRecord("not a JSON object: \"{}\"", excerpt(text));
+  }
+  if (document.current_location().error() != simdjson::OUT_OF_BOUNDS) {
+    throw BadRecord("not valid JSON: more follows the record");
+  }
+}
+
+}  // namespace
+
+struct JsonRecordParser::State {
+  json::parser parser;
+};
+
+JsonRecordParser::JsonRecordParser() = default;
+JsonRecordParser::~JsonRecordParser() = default;
+
+void JsonRecordParser::make_room(std::string_view json) {
+  // The parser copies the strings, and notes each token in four bytes. It reserves for a token in
+  // every byte, but only what it touches is resident, and each token of a valid record but the
+  // first is or follows one of these marks.
+  size_t tokens = kUsualCapacity;
+  if (json.size() > kUsualCapacity) {
+    for (const char mark : std::string_view("{}[],:")) tokens += 2 * count_byte(json, mark);
+  }
+  const size_t capacity = std::max(json.size(), kUsualCapacity);
+  state_.reset();
+  charge_.resize(capacity + (4 * std::min(tokens, capacity)));
+  state_ = std::make_unique<State>();
+  if (state_->parser.allocate(capacity) != simdjson::SUCCESS) throw std::bad_alloc();
+}
+
+void JsonRecordParser::add(std::string_view json, const InputFile& file, uint64_t number,
+                           Workspace& workspace) {
+  if (!state_ || json.size() > kUsualCapacity) make_room(json);
+  workspace.fields.add(workspace.batch, file, number, [&](FieldFinder& finder, Field& root) {
+    json::document document;
+    const simdjson::error_code code =
+        state_->parser.iterate(json, json.size() + StreamReader::kPadding).get(document);
+    if (code != simdjson::SUCCESS) [[unlikely]] {
+      const size_t valid = utf8_prefix_size(json);
+      if (valid < json.size()) throw BadRecord(encoding_fault(workspace.options, json[valid]));
+      throw_invalid(code);
+    }
+    walk_document(document, json, finder, root);
+  });
+}
+
+}  // namespace thresher

@@ -1,0 +1,241 @@
+#include "input/open_files.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "input/reader.h"
+#include "input/workspace.h"
+
+namespace thresher {
+namespace {
+
+// Opening a file takes about as long as reading so many bytes of it.
+constexpr uint64_t kFileCost = 512;
+
+// What a source and its chunks share.
+struct Reading : ReadContext {
+  using ReadContext::ReadContext;
+
+  // The source and each chunk call this once, at their end. Only the last knows the whole input.
+  void finish_part() {
+    if (--unfinished_parts > 0) return;
+    buffers.clear();
+    workspaces.clear();
+    log.check_fields();
+  }
+
+  Pool<std::unique_ptr<Workspace>> workspaces;
+  std::atomic<size_t> unfinished_parts = 1;
+};
+
+template <class Action>
+auto naming(const InputFile& file, Action action) {
+  try {
+    return action();
+  } catch (const DamagedData& fault) {
+    throw DamagedData("{}: {}", file.name(), fault.what());
+  } catch (const MemoryExceeded& fault) {
+    throw MemoryExceeded("{}: {}", file.name(), fault.what());
+  }
+}
+
+// Stands for a document whose file cannot be read.
+class UnreadablePiece final : public Piece {
+ public:
+  explicit UnreadablePiece(std::string cause) : cause_(std::move(cause)) {}
+  uint64_t size() const override { return 0; }
+  bool decode(const InputFile& file, Workspace& workspace) override {
+    workspace.batch.add(file, 1, [&] { throw BadRecord(cause_); });
+    return true;
+  }
+
+ private:
+  std::string cause_;
+};
+
+// The pieces of one file.
+class OpenFile {
+ public:
+  OpenFile(ReadContext& context, size_t index) : context_(context), file_(context.files[index]) {}
+
+  const InputFile& file() const { return file_; }
+
+  std::unique_ptr<Piece> next(size_t bytes) {
+    try {
+      return naming(file_, [&] { return read(bytes); });
+    } catch (const MemoryExceeded&) {
+      throw;
+    } catch (const Error& fault) {
+      if (!context_.options.skip_errors || !is_document(file_.format) || !file_.in_folder) throw;
+      reader_.reset();
+      std::string_view cause = fault.what();
+      if (cause.starts_with(file_.path + ": ")) cause.remove_prefix(file_.path.size() + 2);
+      return std::make_unique<UnreadablePiece>(std::string(cause));
+    }
+  }
+
+  // The stored bytes that are behind it since the last call. At the end, that is all that are left.
+  uint64_t take_progress() {
+    const uint64_t size = file_.size.value_or(bytes_read_);
+    const uint64_t position = reader_ ? std::min(bytes_read_, size) : size;
+    return position - std::exchange(reported_, position);
+  }
+
+ private:
+  std::unique_ptr<Piece> read(size_t bytes) {
+    if (!std::exchange(opened_, true)) reader_ = open_reader(file_, context_, bytes_read_);
+    std::unique_ptr<Piece> piece = reader_ ? reader_->next(bytes) : nullptr;
+    if (!piece) reader_.reset();
+    return piece;
+  }
+
+  ReadContext& context_;
+  InputFile file_;
+  uint64_t bytes_read_ = 0;
+  uint64_t reported_ = 0;
+  bool opened_ = false;
+  std::unique_ptr<Reader> reader_;
+};
+
+// One piece of a large file, or a run of small files, which it opens itself.
+class FileChunk final : public Chunk {
+ public:
+  FileChunk(std::shared_ptr<Reading> reading, size_t bytes, uint64_t stored_size)
+      : reading_(std::move(reading)), bytes_(bytes), stored_size_(stored_size), largest_(bytes) {
+    ++reading_->unfinished_parts;
+  }
+
+  void set_piece(InputFile file, std::unique_ptr<Piece> piece) {
+    largest_ = std::max(largest_, piece->size());
+    file_ = std::move(file);
+    piece_ = std::move(piece);
+  }
+  void set_files(size_t first, size_t end) {
+    next_file_ = first;
+    end_file_ = end;
+  }
+
+  uint64_t stored_size() const override { return stored_size_; }
+  uint64_t largest_batch() const override { return largest_; }
+
+  Batch next() override {
+    if (finished_) return {};
+    if (!workspace_) workspace_ = reading_->workspaces.take();
+    if (!workspace_) workspace_ = std::make_unique<Workspace>(*reading_);
+    BatchBuilder& builder = workspace_->batch;
+    builder.start(bytes_, skip_reasons_);
+    while (!builder.full() && (piece_ || read_piece())) {
+      if (naming(file_, [&] { return piece_->decode(file_, *workspace_); })) piece_.reset();
+    }
+    const Batch batch = builder.finish();
+    if (batch.empty()) finish();
+    return batch;
+  }
+
+  std::string place(size_t index) const override { return workspace_->batch.place(index); }
+  std::vector<std::string> skip_reasons() const override { return skip_reasons_; }
+
+ private:
+  bool read_piece() {
+    while (!open_ || !(piece_ = open_->next(bytes_))) {
+      if (next_file_ == end_file_) return false;
+      file_ = open_.emplace(*reading_, next_file_++).file();
+    }
+    return true;
+  }
+
+  void finish() {
+    finished_ = true;
+    const size_t memory = workspace_->memory();
+    reading_->workspaces.give(std::move(workspace_), memory);
+    reading_->finish_part();
+  }
+
+  std::shared_ptr<Reading> reading_;
+  size_t bytes_;
+  uint64_t stored_size_;
+  uint64_t largest_;
+  size_t next_file_ = 0;
+  size_t end_file_ = 0;
+  std::optional<OpenFile> open_;
+  InputFile file_{};
+  std::unique_ptr<Piece> piece_;
+  std::unique_ptr<Workspace> workspace_;
+  std::vector<std::string> skip_reasons_;
+  bool finished_ = false;
+};
+
+class FileSource final : public Source {
+ public:
+  explicit FileSource(std::shared_ptr<Reading> reading) : reading_(std::move(reading)) {}
+
+  std::optional<uint64_t> size() const override { return reading_->files.total_size(); }
+
+  std::unique_ptr<Chunk> next(size_t bytes) override {
+    // What one large record made grow is not worth keeping.
+    reading_->buffers.set_limit((2 * bytes) + kMiB);
+    reading_->workspaces.set_limit((4 * bytes) + (2 * kMiB));
+    while (open_ || next_file_ < reading_->files.size()) {
+      if (std::unique_ptr<Chunk> chunk = open_ ? next_piece(bytes) : next_files(bytes))
+        return chunk;
+    }
+    if (!std::exchange(finished_, true)) reading_->finish_part();
+    return nullptr;
+  }
+
+  std::vector<std::string> describe() const override { return reading_->log.describe(); }
+
+ private:
+  // The files that fit in `bytes` together. If not even one does, it opens that one instead.
+  std::unique_ptr<Chunk> next_files(size_t bytes) {
+    const FileList& files = reading_->files;
+    const size_t first = next_file_;
+    uint64_t stored = 0;
+    for (uint64_t cost = 0; next_file_ < files.size(); ++next_file_) {
+      const std::optional<uint64_t> size = files.stored_size(next_file_);
+      if (!size) break;
+      cost += kFileCost + (*size * (files.may_expand(next_file_) ? kLikelyExpansion : 1));
+      if (cost > bytes) break;
+      stored += *size;
+    }
+    if (next_file_ == first) {
+      open_.emplace(*reading_, next_file_++);
+      return nullptr;
+    }
+    auto chunk = std::make_unique<FileChunk>(reading_, bytes, stored);
+    chunk->set_files(first, next_file_);
+    return chunk;
+  }
+
+  std::unique_ptr<Chunk> next_piece(size_t bytes) {
+    std::unique_ptr<Piece> piece = open_->next(bytes);
+    const uint64_t stored = open_->take_progress();
+    // A chunk without records accounts for the bytes that follow the last of them.
+    auto chunk =
+        piece || stored > 0 ? std::make_unique<FileChunk>(reading_, bytes, stored) : nullptr;
+    if (piece) {
+      chunk->set_piece(open_->file(), std::move(piece));
+    } else {
+      open_.reset();
+    }
+    return chunk;
+  }
+
+  std::shared_ptr<Reading> reading_;
+  size_t next_file_ = 0;
+  std::optional<OpenFile> open_;
+  bool finished_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_files(const InputOptions& options,
+                                   std::span<const std::string> outputs) {
+  if (!options.encoding.empty() && canonical_encoding(options.encoding).empty()) {
+    throw Error("--encoding {} is not known; try a name such as windows-1251, gb18030 or utf-16le",
+                options.encoding);
+  }
+  return std::make_unique<FileSource>(std::make_shared<Reading>(options, outputs));
+}
+
+}  // namespace thresher

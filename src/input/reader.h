@@ -1,0 +1,72 @@
+// What each input format provides. A Reader cuts one file into pieces, on one thread at a time and
+// doing as little as it can; any thread then decodes a Piece. A DamagedData from either gets the
+// file's name from the caller.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "formats/stream_reader.h"
+#include "input/field_plan.h"
+#include "input/file_list.h"
+#include "input/read_log.h"
+
+namespace thresher {
+
+struct Workspace;
+
+// What all the readers of a job share. It outlives them and their pieces.
+struct ReadContext {
+  ReadContext(InputOptions input, std::span<const std::string> outputs)
+      : options(std::move(input)), plan(options), log(plan), files(options, outputs, log) {}
+
+  const InputOptions options;
+  const FieldPlan plan;
+  ReadLog log;
+  const FileList files;
+  BufferPool buffers;
+};
+
+// Consecutive whole records of one file.
+class Piece {
+ public:
+  virtual ~Piece() = default;
+
+  // The bytes of text that it holds; an estimate if they are still compressed.
+  virtual uint64_t size() const = 0;
+  // Adds records to the workspace's batch until that is full. Returns true once it has no more.
+  // Every call gets the same workspace, which nothing else uses meanwhile.
+  virtual bool decode(const InputFile& file, Workspace& workspace) = 0;
+};
+
+class Reader {
+ public:
+  virtual ~Reader() = default;
+
+  // About `bytes` bytes of records, or nullptr at the end. A piece may outlive its reader.
+  virtual std::unique_ptr<Piece> next(size_t bytes) = 0;
+};
+
+// What compressed text is taken to expand by, until it is known.
+inline constexpr size_t kLikelyExpansion = 4;
+constexpr size_t expansion_of(Codec codec) { return codec == Codec::kNone ? 1 : kLikelyExpansion; }
+
+// The reader of the file's format, behind any decompression and conversion to UTF-8; nullptr for a
+// file that is passed over. It adds the bytes that it takes from the file to `bytes_read`.
+std::unique_ptr<Reader> open_reader(const InputFile& file, ReadContext& context,
+                                    uint64_t& bytes_read);
+
+// The readers of the formats. Those of text take UTF-8 that has no byte-order mark.
+std::unique_ptr<Reader> read_document(StreamReader in, bool encoding_is_known);
+std::unique_ptr<Reader> read_lines(StreamReader in);  // Plain ones, or JSON Lines.
+std::unique_ptr<Reader> read_json(StreamReader in);
+std::unique_ptr<Reader> read_table(StreamReader in, const InputFile& file, ReadContext& context);
+std::unique_ptr<Reader> read_avro(StreamReader in, ReadContext& context);
+std::unique_ptr<Reader> read_sequence_file(StreamReader in, ReadContext& context);
+
+// The byte that ends lines in a file that starts with `opening`: a line feed, unless it has only
+// carriage returns.
+char line_end_of(std::string_view opening);
+
+}  // namespace thresher

@@ -1,0 +1,78 @@
+#include "formats/sequence_file.h"
+#include "formats/sequence_file_reader.h"
+#include "input/frame_reader.h"
+#include "input/workspace.h"
+
+namespace thresher {
+namespace {
+
+// The keys or the values of a frame.
+class Column {
+ public:
+  Column() = default;
+  explicit Column(std::string_view only) : contents_(only) {}
+  Column(std::string_view sizes, std::string_view contents)
+      : sizes_(sizes), contents_(contents), has_sizes_(true) {}
+
+  std::string_view next() {
+    return contents_.bytes(has_sizes_ ? static_cast<uint64_t>(read_hadoop_long(sizes_))
+                                      : contents_.size());
+  }
+  bool empty() const { return sizes_.empty() && contents_.empty(); }
+
+ private:
+  ByteReader sizes_{{}};
+  ByteReader contents_{{}};
+  bool has_sizes_ = false;
+};
+
+class SequenceFilePiece final : public FramePiece {
+ public:
+  SequenceFilePiece(std::shared_ptr<const SequenceFileHeader> header, PooledBytes frames,
+                    uint64_t first_number)
+      : FramePiece(std::move(frames), header->codec, first_number), header_(std::move(header)) {}
+
+ private:
+  uint64_t open_frame(ByteReader& frames, Workspace& workspace) override {
+    const SequenceFileFrame frame = read_sequence_file_frame(frames, *header_);
+    const auto contents = [&](std::string_view part, size_t block) {
+      return workspace.decompressor.decompress(header_->codec, part, workspace.blocks[block]);
+    };
+    if (header_->has_blocks) {
+      values_ = Column(contents(frame.value_sizes, 1), contents(frame.values, 0));
+      keys_ = Column(contents(frame.key_sizes, 2), contents(frame.keys, 3));
+    } else {
+      values_ = Column(contents(frame.values, 0));
+      keys_ = Column(frame.keys);
+    }
+    return frame.count;
+  }
+
+  void add_record(const InputFile& file, uint64_t number, Workspace& workspace) override {
+    std::array<char, 20> digits;
+    const std::string_view value = writable_text(header_->value, values_.next(), digits);
+    const std::string_view key = writable_text(header_->key, keys_.next(), digits);
+    workspace.batch.add(file, number, [&] {
+      workspace.batch.put(Role::kId, workspace.converted(key));
+      workspace.batch.put(Role::kText, workspace.converted(value));
+    });
+  }
+
+  bool frame_is_used_up() const override { return keys_.empty() && values_.empty(); }
+
+  std::shared_ptr<const SequenceFileHeader> header_;
+  Column keys_;
+  Column values_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> read_sequence_file(StreamReader in, ReadContext& context) {
+  auto header =
+      std::make_shared<const SequenceFileHeader>(read_header(in, read_sequence_file_header));
+  context.log.add_detail(InputFormat::kSequenceFile, header->description);
+  using OwnReader = FrameReader<SequenceFilePiece, SequenceFileHeader, read_sequence_file_frame>;
+  return std::make_unique<OwnReader>(std::move(in), std::move(header));
+}
+
+}  // namespace thresher

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "formats/csv.h"
+#include "input/reader.h"
+
+namespace thresher {
+
+// How the rows of one CSV or TSV file become records.
+struct TableLayout {
+  struct Column {
+    size_t position;  // From 0.
+    Role role;
+    bool is_needed;  // A row that ends before it cannot be read.
+  };
+
+  CsvDialect dialect;
+  size_t data_offset = 0;  // Past any title and header.
+  uint64_t data_line = 1;
+  size_t width = 0;
+  std::vector<Column> columns;
+  bool rows_are_lists = false;   // Every cell is a text, and there are no columns.
+  bool last_takes_rest = false;  // Further delimiters belong to the last column.
+};
+
+// Decides from `sample`, the start of the file and with `is_whole` all of it, and tells the
+// context's log. Throws DamagedData if a column that is needed is missing or ambiguous.
+TableLayout find_layout(std::string_view sample, bool is_whole, const InputFile& file,
+                        ReadContext& context);
+
+}  // namespace thresher

@@ -1,0 +1,129 @@
+#include "input/table_opening.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "formats/ascii.h"
+#include "input/reader.h"
+
+namespace thresher {
+namespace {
+
+using Row = TableOpening::Row;
+
+constexpr size_t kOpeningRows = 20;
+
+std::vector<Row> opening_rows(std::string_view sample, bool is_whole, CsvDialect dialect) {
+  std::vector<Row> rows;
+  CsvRow row;
+  uint64_t line = 1;
+  for (std::string_view rest = sample; !rest.empty() && rows.size() < kOpeningRows;) {
+    row.read(rest, dialect);
+    const uint64_t first_line = std::exchange(line, line + row.lines());
+    const bool is_cut = !is_whole && rest.empty() && !sample.ends_with(dialect.line_end);
+    if (row.is_blank() || (is_cut && !rows.empty())) continue;
+    Row& added = rows.emplace_back(Row{{}, 0, first_line, line, sample.size() - rest.size()});
+    for (const std::string_view cell : row.cells()) {
+      added.cells.emplace_back(trimmed(cell));
+      if (!added.cells.back().empty()) ++added.filled;
+    }
+  }
+  return rows;
+}
+
+enum class Names : uint8_t { kNone, kSome, kText };
+
+Names names_in(const Row& row, const FieldPlan& plan) {
+  Names names = Names::kNone;
+  for (const std::string& cell : row.cells) {
+    for (const FieldPlan::Match match : plan.match(cell, 0).matches) {
+      if (plan.slots()[match.slot].is_body) return Names::kText;
+      names = Names::kSome;
+    }
+  }
+  return names;
+}
+
+// Whether the rows above row `header` are unlike the data.
+bool follows_title(const std::vector<Row>& rows, size_t header) {
+  if (header == 0) return true;
+  const bool is_set_apart = rows[header - 1].next_line < rows[header].line;
+  const size_t filled = rows[header].filled;
+  return std::ranges::all_of(std::span(rows).first(header), [&](const Row& row) {
+    return row.filled < filled || (is_set_apart && header <= 3);
+  });
+}
+
+// Finds the header, and returns how well it names the columns.
+Names find_header(TableOpening& table, const FieldPlan& plan) {
+  Names best = Names::kNone;
+  for (size_t index = 0; index < table.rows.size() && best != Names::kText; ++index) {
+    const Names names = names_in(table.rows[index], plan);
+    if (names <= best) continue;
+    if (follows_title(table.rows, index)) {
+      table.header = index;
+      best = names;
+    } else if (!table.doubted_header) {
+      table.doubted_header = index;
+    }
+  }
+  return best;
+}
+
+// The number of rows that have several cells, and as many as the row before.
+size_t regularity(const std::vector<Row>& rows) {
+  size_t count = 0;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    const size_t width = rows[index].cells.size();
+    if (width > 1 && width == rows[index == 0 ? 0 : index - 1].cells.size()) ++count;
+  }
+  return count;
+}
+
+size_t split_rows(const std::vector<Row>& rows) {
+  return static_cast<size_t>(
+      std::ranges::count_if(rows, [](const Row& row) { return row.cells.size() > 1; }));
+}
+
+// Programs that quote TSV never leave a quote unpaired. Most write it without quoting.
+bool has_stray_quote(std::string_view sample, bool is_whole, CsvDialect dialect) {
+  if (!is_whole) sample = sample.substr(0, end_of_last_row(sample, dialect));
+  for (CsvRow row; !sample.empty();) {
+    row.read(sample, dialect);
+    if (row.has_stray_quote()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+TableOpening examine_table(std::string_view sample, bool is_whole, InputFormat format,
+                           const FieldPlan& plan, std::optional<bool> has_header) {
+  const bool is_tsv = format == InputFormat::kTsv;
+  const char line_end = line_end_of(sample);
+  TableOpening best;
+  std::optional<std::tuple<Names, size_t, size_t>> best_score;
+  for (const char delimiter : std::string_view(is_tsv ? "\t" : ",;\t|")) {
+    TableOpening table{.dialect = {delimiter, line_end, true}};
+    if (is_tsv) table.dialect.quoting = !has_stray_quote(sample, is_whole, table.dialect);
+    table.rows = opening_rows(sample, is_whole, table.dialect);
+    const Names names = has_header == false ? Names::kNone : find_header(table, plan);
+    if (!table.header && has_header == true && !table.rows.empty()) table.header = 0;
+    // Among equals the comma wins.
+    const size_t named = names == Names::kNone ? 0 : table.rows[*table.header].filled;
+    const std::tuple score(names, named,
+                           named > 0 ? 0 : split_rows(table.rows) + regularity(table.rows));
+    if (!best_score || score > *best_score) {
+      best = std::move(table);
+      best_score = score;
+    }
+  }
+  if (is_tsv && !best.header && best.dialect.quoting) {
+    best.dialect.quoting = false;
+    best.rows = opening_rows(sample, is_whole, best.dialect);
+    best.doubted_header.reset();
+  }
+  return best;
+}
+
+}  // namespace thresher

@@ -1,0 +1,120 @@
+#include <algorithm>
+
+#include "formats/ascii.h"
+#include "formats/byte_scan.h"
+#include "input/table_layout.h"
+#include "input/workspace.h"
+
+namespace thresher {
+namespace {
+
+constexpr size_t kSampleSize = 128 * kKiB;
+
+void check_shape(const CsvRow& row, const TableLayout& layout, InputFormat format) {
+  if (row.has_stray_quote() && format == InputFormat::kCsv) {
+    throw BadRecord(
+        "a quoted cell is not closed where it ends; a quote inside one must be doubled, as \"\"");
+  }
+  const std::span<const std::string_view> cells = row.cells();
+  if (layout.rows_are_lists || layout.last_takes_rest || cells.size() <= layout.width) return;
+  const auto is_filled = [](std::string_view cell) { return !trimmed(cell).empty(); };
+  if (std::ranges::any_of(cells.subspan(layout.width), is_filled)) {
+    throw BadRecord("the row has {} cells but the table has {}; quote a text that holds a {}",
+                    cells.size(), layout.width, format == InputFormat::kTsv ? "tab" : "delimiter");
+  }
+}
+
+void put_list(const CsvRow& row, BatchBuilder& batch) {
+  for (const std::string_view cell : row.cells()) {
+    if (const std::string_view item = trimmed(cell); !item.empty()) batch.put(Role::kText, item);
+  }
+}
+
+void put_columns(const CsvRow& row, const TableLayout& layout, BatchBuilder& batch) {
+  const std::span<const std::string_view> cells = row.cells();
+  for (const auto [position, role, is_needed] : layout.columns) {
+    if (position >= cells.size()) {
+      if (!is_needed) continue;
+      throw BadRecord("the row ends before column {}{}", position + 1,
+                      layout.last_takes_rest ? "; columns are separated by tabs" : "");
+    }
+    std::string_view cell = cells[position];
+    if (layout.last_takes_rest && position + 1 == layout.width) {
+      cell = {cell.data(), row.text().data() + row.text().size()};
+    }
+    batch.put(role, role == Role::kText ? cell : trimmed(cell));
+  }
+}
+
+class TablePiece final : public Piece {
+ public:
+  TablePiece(std::shared_ptr<const TableLayout> layout, PooledBytes bytes, uint64_t first_line)
+      : layout_(std::move(layout)),
+        bytes_(std::move(bytes)),
+        rest_(view(*bytes_)),
+        line_(first_line) {}
+
+  uint64_t size() const override { return bytes_->size(); }
+
+  bool decode(const InputFile& file, Workspace& workspace) override {
+    BatchBuilder& batch = workspace.batch;
+    for (CsvRow row; !rest_.empty() && !batch.full(); line_ += row.lines()) {
+      row.read(rest_, layout_->dialect);
+      if (row.is_blank()) continue;
+      batch.add(file, line_, [&] {
+        check_shape(row, *layout_, file.format);
+        if (layout_->rows_are_lists) return put_list(row, batch);
+        put_columns(row, *layout_, batch);
+      });
+    }
+    return rest_.empty();
+  }
+
+ private:
+  std::shared_ptr<const TableLayout> layout_;
+  PooledBytes bytes_;
+  std::string_view rest_;
+  uint64_t line_;
+};
+
+class TableReader final : public Reader {
+ public:
+  TableReader(StreamReader in, TableLayout layout)
+      : in_(std::move(in)),
+        layout_(std::make_shared<const TableLayout>(std::move(layout))),
+        line_(layout_->data_line) {
+    in_.consume(layout_->data_offset);
+  }
+
+  std::unique_ptr<Piece> next(size_t bytes) override {
+    PooledBytes rows = in_.take_records(bytes, [&](std::string_view text, bool last) {
+      return last ? text.size() : end_of_last_row(text, layout_->dialect);
+    });
+    if (rows->empty()) return nullptr;
+    const uint64_t first_line = line_;
+    line_ += count_byte(view(*rows), layout_->dialect.line_end);
+    return std::make_unique<TablePiece>(layout_, std::move(rows), first_line);
+  }
+
+ private:
+  StreamReader in_;
+  std::shared_ptr<const TableLayout> layout_;
+  uint64_t line_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> read_table(StreamReader in, const InputFile& file, ReadContext& context) {
+  const bool live = context.options.live;
+  std::string_view sample = live ? in.peek_lines(kSampleSize) : in.peek(kSampleSize);
+  // A pipe may open with blank lines, which say nothing about the table.
+  while (trimmed(sample).empty() && !in.ended() && sample.size() < kSampleSize) {
+    in.peek(sample.size() + 1);
+    sample = in.peek_lines(kSampleSize);
+  }
+  TableLayout layout =
+      find_layout(sample, in.ended() && sample.size() < kSampleSize, file, context);
+  return std::make_unique<TableReader>(std::move(in), std::move(layout));
+}
+
+}  // namespace thresher
