@@ -50,6 +50,8 @@ class Analyser {
   Vocabulary& vocabulary() { return vocabulary_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
 
+  bool stems() const { return stemmer_.changes_words(); }
+
   // Empties the vocabulary, which ends the life of every id.
   void forget();
   // Adds counter::kLongWords since the last call.

@@ -1,0 +1,152 @@
+#include "cli/job.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include "base/units.h"
+#include "cli/terminal.h"
+#include "input/open_files.h"
+#include "text/analyser.h"
+
+namespace thresher {
+namespace {
+
+constexpr auto kFormatByExtension = std::to_array<Named<RowFormat>>({
+    {".csv", RowFormat::kCsv},
+    {".jsonl", RowFormat::kJsonLines},
+    {".ndjson", RowFormat::kJsonLines},
+    {".jsonlines", RowFormat::kJsonLines},
+    {".json", RowFormat::kJson},
+    {".avro", RowFormat::kAvro},
+    {".seq", RowFormat::kSequenceFile},
+});
+
+constexpr auto kOtherKinds = std::to_array<std::string_view>(
+    {".gz", ".zst", ".bz2", ".xz", ".zip", ".npz", ".npy", ".mtx", ".parquet", ".xlsx", ".html"});
+
+bool prints_to_terminal(const JobFlags& flags) {
+  return flags.output == "-" && isatty(STDOUT_FILENO) != 0;
+}
+
+// Clears the bar before rows reach the same terminal, and keeps it away from then on.
+class TerminalResults final : public File {
+ public:
+  TerminalResults() : File(File::standard_output()) {}
+  void write(std::string_view bytes) override {
+    if (!bytes.empty()) end_progress();
+    File::write(bytes);
+  }
+};
+
+RunOptions run_options(const JobFlags& flags) {
+  RunOptions options = flags.run;
+  if (!flags.quiet && isatty(STDERR_FILENO) != 0) options.progress = show_progress;
+  return options;
+}
+
+}  // namespace
+
+void JobFlags::declare_rows(Flags& flags) {
+  flags.group("Output");
+  flags.text("-o,--output", "PATH", "Where the results go (default: standard output)", output).use =
+      PathUse::kWritten;
+  flags.choice("--format", "Default: by the extension of -o, else a table on a terminal, else TSV",
+               kRowFormats, format);
+}
+
+void JobFlags::declare_resources(Flags& flags) {
+  flags.group("Running");
+  flags.count("--threads", "Default: the cores available", run.threads, 1);
+  flags.add(
+      "--memory", "SIZE",
+      "A ceiling on resident memory, 128M or more (default: half of what is free, up to 4G)",
+      [this](const std::string& size) { run.memory = std::max<uint64_t>(parse_size(size), 1); });
+  flags.text("--temp-dir", "DIR", "Where to spill (default: TMPDIR, else /var/tmp)", run.temp_dir);
+  flags.text("--stats", "FILE", "Write the job's counters as JSON", stats).use = PathUse::kWritten;
+  flags.toggle("-q,--quiet", "No progress and no summary", quiet);
+}
+
+std::string JobFlags::output_extension() const {
+  std::string extension = std::filesystem::path(output).extension().string();
+  for (char& byte : extension)
+    byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  return extension;
+}
+
+RowFormat JobFlags::row_format(RowFormat on_terminal) const {
+  if (format) return *format;
+  const std::string extension = output_extension();
+  for (const auto& [known, value] : kFormatByExtension) {
+    if (known == extension) return value;
+  }
+  if (std::ranges::find(kOtherKinds, extension) != kOtherKinds.end()) {
+    throw Error("{}: this command does not write {} files; use .tsv, .csv, .jsonl or --format",
+                output, extension);
+  }
+  return prints_to_terminal(*this) ? on_terminal : RowFormat::kTsv;
+}
+
+Job::Job(const JobFlags& flags)
+    : flags_(flags),
+      runner_(run_options(flags)),
+      stats_(flags.stats.empty() ? nullptr : &files_.add(flags.stats)) {}
+
+void Job::read(const InputOptions& input, std::vector<std::string> other_outputs) {
+  other_outputs.insert(other_outputs.end(), {flags_.output, flags_.stats});
+  std::erase_if(other_outputs, [](const std::string& path) { return path.empty() || path == "-"; });
+  source_ = open_files(input, other_outputs);
+  runner_.read_from(*source_);
+}
+
+File& Job::results() {
+  if (!prints_to_terminal(flags_)) return files_.add(flags_.output);
+  static TerminalResults terminal;
+  return terminal;
+}
+
+void Job::finish() {
+  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start_;
+  if (stats_ != nullptr) {
+    std::string json = "{\n";
+    for (const auto& [name, total] : runner_.totals()) {
+      json += fmt::format("  \"{}\": {},\n", name, total);
+    }
+    stats_->write(json + fmt::format("  \"seconds\": {:.6f}\n}}\n", seconds.count()));
+  }
+  files_.commit();
+  if (!flags_.quiet) print_message(summary(seconds.count()));
+}
+
+std::string Job::summary(double seconds) {
+  const Counters& totals = runner_.totals();
+  std::string text;
+  if (source_) {
+    for (const std::string& line : source_->describe()) text += line + '\n';
+  }
+  if (const uint64_t skipped = totals[counter::kSkipped]; skipped != 0) {
+    text += fmt::format("Skipped {} that could not be read:\n", format_count(skipped, "record"));
+    for (const std::string& reason : runner_.skip_reasons()) text += "  " + reason + '\n';
+  }
+  if (const uint64_t dropped = totals[counter::kLongWords]; dropped != 0) {
+    text += fmt::format("Dropped {} of over {} bytes\n", format_count(dropped, "word"),
+                        Analyser::kLongestWord);
+  }
+  for (const std::string& line : notes_) text += line + '\n';
+
+  text += fmt::format("{} ({})", format_count(totals[counter::kDocuments], record_noun),
+                      format_size(totals[counter::kBytes]));
+  for (const auto& [name, noun] :
+       {std::pair(counter::kTokens, "token"), {counter::kTerms, "term"}}) {
+    if (totals[name] != 0) text += ", " + format_count(totals[name], noun);
+  }
+  text += fmt::format(" in {:.2f} s", seconds);
+  if (const uint64_t spilled = totals[counter::kSpilledBytes]; spilled != 0) {
+    text += fmt::format("; spilled {}", format_size(spilled));
+  }
+  return text;
+}
+
+}  // namespace thresher

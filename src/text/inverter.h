@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/buffer.h"
+#include "base/string_sorter.h"
+#include "text/vocabulary.h"
+
+namespace thresher {
+
+struct Posting {
+  uint32_t document;  // From zero in its batch.
+  uint32_t count;
+};
+
+// A batch's counts, by term. Terms go by their rank in byte order.
+struct InvertedBatch {
+  std::span<const std::string_view> terms;
+  std::span<const TermId> ids;        // Of each term.
+  std::span<const uint32_t> begins;   // Of each term's postings, and the end of the last.
+  std::span<const Posting> postings;  // By term, then by document.
+  std::span<const uint32_t> places;   // If given: `count` for each posting, in the same order.
+  std::span<const uint32_t> lengths;  // The number of terms added to each document.
+
+  std::span<const Posting> postings_of(size_t rank) const {
+    return postings.subspan(begins[rank], begins[rank + 1] - begins[rank]);
+  }
+};
+
+// Counts the terms of a batch of documents, and inverts them by counting sort. Reuse one inverter
+// to reuse its memory. Not thread-safe.
+class Inverter {
+ public:
+  // Adds to the current document. `vocabulary` is the one that the ids come from.
+  void add(std::span<const TermId> terms, const Vocabulary& vocabulary);
+  // The same with a number for each term, such as its position. Use one form for a whole batch.
+  void add(std::span<const TermId> terms, std::span<const uint32_t> places,
+           const Vocabulary& vocabulary);
+  void end_document();
+
+  // Ends the batch. The result is valid until this or `vocabulary` next changes.
+  InvertedBatch finish(const Vocabulary& vocabulary);
+
+ private:
+  struct TermState {
+    uint32_t next;       // While counting, one past its latest entry; then where its next one goes.
+    uint32_t documents;  // That hold it.
+  };
+  struct Entry {
+    TermId term;
+    uint32_t count;
+  };
+
+  void rank_terms(const Vocabulary& vocabulary);
+  void sort_postings();
+  void sort_places();
+
+  // The batch as it is added.
+  Buffer<TermState> states_;  // By id; all zero between batches.
+  Buffer<Entry> entries_;     // A document's distinct terms, document after document.
+  Buffer<uint32_t> document_ends_;
+  Buffer<uint32_t> document_lengths_;
+  uint32_t length_ = 0;
+  Buffer<TermId> tokens_;
+  Buffer<uint32_t> token_places_;
+
+  // The result.
+  StringSorter sorter_;
+  Buffer<TermId> seen_;
+  Buffer<std::string_view> terms_;
+  Buffer<TermId> ids_;
+  Buffer<uint32_t> begins_;
+  Buffer<Posting> postings_;
+  Buffer<uint32_t> places_;
+  Buffer<uint32_t> lengths_;
+};
+
+}  // namespace thresher
