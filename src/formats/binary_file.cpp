@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "formats/ascii.h"
 #include "formats/avro.h"
+#include "formats/byte_scan.h"
 #include "formats/sequence_file.h"
+#include "formats/text_encoding.h"
 
 namespace thresher {
 namespace {
@@ -48,9 +52,14 @@ std::optional<BinaryKind> kind_by_magic(std::string_view opening) {
   return std::nullopt;
 }
 
-std::optional<BinaryKind> kind_by_zeros(std::string_view opening) {
+std::optional<BinaryKind> kind_by_controls(std::string_view opening, bool allow_stray_zeros) {
   opening = opening.substr(0, 8 * kKiB);
-  if (opening.find('\0') == std::string_view::npos) return std::nullopt;
+  const size_t zeros = count_byte(opening, '\0');
+  const size_t many = opening.size() / 20;
+  const auto is_control = [](char byte) { return (byte & 0xE0) == 0 && !is_space(byte); };
+  const bool is_noise =
+      !is_utf8(opening) && std::cmp_greater(std::ranges::count_if(opening, is_control), many + 1);
+  if (zeros <= (allow_stray_zeros ? many : 0) && !is_noise) return std::nullopt;
   if (resembles_utf16(opening)) {
     return BinaryKind{"binary or UTF-16", "if it is text, give --encoding utf-16le or utf-16be"};
   }

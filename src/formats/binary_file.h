@@ -12,6 +12,6 @@ struct BinaryKind {
 
 // Two ways to tell from its opening bytes that a file is not text.
 std::optional<BinaryKind> kind_by_magic(std::string_view opening);
-std::optional<BinaryKind> kind_by_zeros(std::string_view opening);
+std::optional<BinaryKind> kind_by_controls(std::string_view opening, bool allow_stray_zeros);
 
 }  // namespace thresher

@@ -20,6 +20,7 @@ class FieldFinder {
   // a key takes one comparison.
   class Field {
    public:
+    bool is_root() const { return position_ == SIZE_MAX; }
     // Whether put() would keep a value.
     bool wanted() const { return !use_.matches.empty(); }
 
@@ -35,16 +36,18 @@ class FieldFinder {
   FieldFinder(const FieldPlan& plan, ReadLog& log);
 
   // Adds a record to `batch`. `walk(finder, root)` goes through it, and may be called again with
-  // another finder, to list the fields for a message.
+  // another finder, to list the fields for a message. That ends the life of the values that it
+  // gave.
   template <class Walk>
   void add(BatchBuilder& batch, const InputFile& file, uint64_t number, const Walk& walk) {
     batch.add(file, number, [&] {
+      if (!sampled_) [[unlikely]] {
+        std::vector<std::string> fields = list_fields(walk);
+        sampled_ = fields.empty() || fields.back() != kUnreadable;
+        if (sampled_) log_.add_sample(file.index, number, file.place(number), std::move(fields));
+      }
       begin_record();
       walk(*this, root_);
-      if (!sampled_) [[unlikely]] {
-        log_.add_sample(file.index, number, file.place(number), list_fields(walk));
-        sampled_ = true;
-      }
       if (const Slot* const lacking = end_record(batch)) [[unlikely]] {
         const auto slot = static_cast<uint32_t>(lacking - plan_.slots().data());
         throw BadRecord(plan_.missing(slot, list_fields(walk)));
@@ -73,6 +76,7 @@ class FieldFinder {
 
  private:
   static constexpr uint32_t kAbsent = UINT32_MAX;
+  static constexpr std::string_view kUnreadable = "...";  // Ends the list of a damaged record.
 
   struct Value {
     FieldPlan::Match match;
@@ -96,7 +100,7 @@ class FieldFinder {
     try {
       walk(lister, lister.root_);
     } catch (const BadRecord&) {
-      lister.listed_.emplace_back("...");
+      lister.listed_.emplace_back(kUnreadable);
     }
     return std::move(lister.listed_);
   }

@@ -86,13 +86,14 @@ class FileList::Walker {
  public:
   Walker(FileList& list, std::span<const std::string> outputs, ReadLog& log)
       : list_(list), log_(log) {
-    for (const std::string& output : outputs) {
-      struct stat status{};
-      const int failed =
-          output == "-" ? fstat(STDOUT_FILENO, &status) : stat(output.c_str(), &status);
-      if (failed == 0 && (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))) {
+    struct stat status{};
+    const auto add_output = [&] {
+      if (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode))
         outputs_.emplace_back(status.st_dev, status.st_ino);
-      }
+    };
+    if (fstat(STDOUT_FILENO, &status) == 0) add_output();
+    for (const std::string& output : outputs) {
+      if (stat(output.c_str(), &status) == 0) add_output();
     }
   }
 

@@ -31,7 +31,7 @@ struct InputFile {
 class FileList {
  public:
   // Walks the folders, and tells `log` what it passes over. Throws Error if a path is missing or is
-  // among `outputs`. `options` must outlive the list.
+  // among `outputs` or is standard output. `options` must outlive the list.
   FileList(const InputOptions& options, std::span<const std::string> outputs, ReadLog& log);
 
   size_t size() const { return entries_.size(); }

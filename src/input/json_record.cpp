@@ -80,6 +80,9 @@ void walk(json::value value, FieldFinder& finder, Field* field, int depth) {
     if (field != nullptr && field->wanted()) return finder.put(*field, checked(value.get_string()));
     checked(value.get_raw_json_string());
   } else if (token.starts_with('{')) {
+    if (field != nullptr && field->is_root()) {
+      throw BadRecord("the record is an array of objects; if each is one, see --input-format json");
+    }
     walk_object(checked(value.get_object()), finder, field, depth);
   } else if (token.starts_with('[')) {
     walk_array(checked(value.get_array()), finder, field, depth);
@@ -135,6 +138,10 @@ void JsonRecordParser::add(std::string_view json, const InputFile& file, uint64_
                            Workspace& workspace) {
   if (!state_ || json.size() > kUsualCapacity) make_room(json);
   workspace.fields.add(workspace.batch, file, number, [&](FieldFinder& finder, Field& root) {
+    if (file.format == InputFormat::kJsonLines && (json.ends_with('[') || json.ends_with('{'))) {
+      throw BadRecord(
+          "the line is not a whole record; for an array or indented JSON, use --input-format json");
+    }
     json::document document;
     const simdjson::error_code code =
         state_->parser.iterate(json, json.size() + StreamReader::kPadding).get(document);

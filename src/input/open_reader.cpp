@@ -91,7 +91,9 @@ bool is_passed_over(std::optional<BinaryKind> kind, const InputFile& file, ReadL
 
 std::unique_ptr<Reader> read_text(StreamReader in, const InputFile& file, ReadContext& context,
                                   bool encoding_is_known) {
-  if (is_passed_over(kind_by_zeros(opening_of(in)), file, context.log)) return nullptr;
+  // Any file may be taken for plain text, whereas the other formats were named by someone.
+  const auto kind = kind_by_controls(opening_of(in), file.format != InputFormat::kText);
+  if (is_passed_over(kind, file, context.log)) return nullptr;
   context.log.add_file(file.format);
   if (is_document(file.format)) return read_document(std::move(in), encoding_is_known);
   if (file.format == InputFormat::kJson) return read_json(std::move(in));

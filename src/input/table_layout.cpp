@@ -56,7 +56,7 @@ class LayoutFinder {
       use_numbers();
     }
     if (!layout_.rows_are_lists) add_columns();
-    if (file_.format == InputFormat::kCsv) {
+    if (file_.format == InputFormat::kCsv || table_.dialect.delimiter != '\t') {
       log_.add_detail(file_.format, std::string(name_of(kDelimiters, table_.dialect.delimiter)));
     }
     log_.add_detail(file_.format, table_.header ? fmt::format("header on line {}", first_row().line)

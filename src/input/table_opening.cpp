@@ -44,9 +44,11 @@ Names names_in(const Row& row, const FieldPlan& plan) {
   return names;
 }
 
-// Whether the rows above row `header` are unlike the data.
+// Whether the rows above row `header` are unlike it, and the row below is like it.
 bool follows_title(const std::vector<Row>& rows, size_t header) {
   if (header == 0) return true;
+  if (header + 1 < rows.size() && rows[header + 1].cells.size() == 1 && rows[header].filled > 1)
+    return false;
   const bool is_set_apart = rows[header - 1].next_line < rows[header].line;
   const size_t filled = rows[header].filled;
   return std::ranges::all_of(std::span(rows).first(header), [&](const Row& row) {
@@ -100,17 +102,23 @@ bool has_stray_quote(std::string_view sample, bool is_whole, CsvDialect dialect)
 TableOpening examine_table(std::string_view sample, bool is_whole, InputFormat format,
                            const FieldPlan& plan, std::optional<bool> has_header) {
   const bool is_tsv = format == InputFormat::kTsv;
-  const char line_end = line_end_of(sample);
+  // Quoted cells may hold line feeds where rows end in carriage returns, so the first row decides.
+  const size_t second_line = sample.find_first_not_of('\r', sample.find_first_of("\r\n"));
+  const char line_end = line_end_of(
+      is_tsv || second_line == std::string_view::npos ? sample : sample.substr(0, second_line + 1));
+  const bool has_tabs = is_tsv && sample.find('\t') != std::string_view::npos;
   TableOpening best;
   std::optional<std::tuple<Names, size_t, size_t>> best_score;
-  for (const char delimiter : std::string_view(is_tsv ? "\t" : ",;\t|")) {
+  for (const char delimiter : std::string_view(has_tabs ? "\t" : is_tsv ? "\t,;|" : ",;\t|")) {
     TableOpening table{.dialect = {delimiter, line_end, true}};
-    if (is_tsv) table.dialect.quoting = !has_stray_quote(sample, is_whole, table.dialect);
+    if (is_tsv && delimiter == '\t')
+      table.dialect.quoting = !has_stray_quote(sample, is_whole, table.dialect);
     table.rows = opening_rows(sample, is_whole, table.dialect);
     const Names names = has_header == false ? Names::kNone : find_header(table, plan);
     if (!table.header && has_header == true && !table.rows.empty()) table.header = 0;
-    // Among equals the comma wins.
+    // Among equals the first wins.
     const size_t named = names == Names::kNone ? 0 : table.rows[*table.header].filled;
+    if (is_tsv && delimiter != '\t' && named < 2) continue;  // Only a header can overrule the name.
     const std::tuple score(names, named,
                            named > 0 ? 0 : split_rows(table.rows) + regularity(table.rows));
     if (!best_score || score > *best_score) {
