@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import browser
 import pytest
 
 pytest.register_assert_rewrite("harness")
@@ -19,3 +20,17 @@ def data():
     if not DATA:
         pytest.skip("THRESHER_TEST_DATA is not set")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def _tab():
+    with browser.chromium() as tab:
+        yield tab
+
+
+@pytest.fixture
+def page(_tab):
+    """A browser.Page. The test fails if a script does, or if the page breaks its own policy."""
+    _tab.problems.clear()
+    yield _tab
+    assert _tab.problems == []
