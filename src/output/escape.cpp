@@ -128,14 +128,4 @@ void put_display_text(Bytes& out, std::string_view text) {
   });
 }
 
-bool is_utf8(std::string_view text) {
-  bool valid = true;
-  if (has(text, kInJson)) {
-    for_characters(text, [&valid](char32_t character, std::string_view /*bytes*/) {
-      valid = valid && !is_stray_byte(character);
-    });
-  }
-  return valid;
-}
-
 }  // namespace thresher

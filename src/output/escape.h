@@ -27,6 +27,4 @@ void put_json_string(Bytes& out, std::string_view text);
 // U+FFFD.
 void put_display_text(Bytes& out, std::string_view text);
 
-bool is_utf8(std::string_view text);
-
 }  // namespace thresher

@@ -4,6 +4,7 @@
 
 #include "base/encoding.h"
 #include "formats/avro_writer.h"
+#include "formats/text_encoding.h"
 #include "output/decimals.h"
 #include "output/escape.h"
 
