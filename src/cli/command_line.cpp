@@ -20,34 +20,58 @@ ExitStatus print(std::string_view text) {
   return ExitStatus::kDone;
 }
 
-// The values that `arguments` give each flag. Throws CLI::ParseError.
-Values parse(const Flags& flags, std::vector<std::string> arguments, bool with_operands) {
+// Adds the values that `arguments` give each flag, and returns the other arguments. CLI11 would take
+// an operand such as "[draft]" for a list, so it sees only flags. Throws CLI::ParseError.
+std::vector<std::string> parse_flags(const Flags& flags, std::vector<std::string> arguments,
+                                     Values& values) {
   CLI::App parser;
-  Values values;
+  parser.allow_extras();
   for (const Flag& flag : flags.all()) {
-    const bool operand = !flag.names.starts_with('-');
-    if (operand && !with_operands) continue;
-    if (!operand && flag.value.empty()) {
+    if (is_operand(flag)) continue;
+    if (flag.value.empty()) {
       parser.add_flag_callback(flag.names, [&] { values[&flag] = {""}; });
       continue;
     }
-    CLI::Option* const option = parser.add_option(flag.names, [&](const CLI::results_t& typed) {
+    const auto store = [&](const CLI::results_t& typed) {
       values[&flag].assign(flag.repeats ? typed.begin() : typed.end() - 1, typed.end());
       return true;
-    });
-    option->required(flag.required && with_operands);
-    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    if (operand && flag.repeats) option->expected(1, -1);
+    };
+    parser.add_option(flag.names, store)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
   std::ranges::reverse(arguments);
   parser.parse(arguments);
+  return parser.remaining();
+}
+
+Values parse(const Flags& flags, const std::vector<std::string>& arguments) {
+  Values values;
+  auto operand = flags.all().begin();
+  bool flags_ended = false;
+  for (const std::string& word : parse_flags(flags, arguments, values)) {
+    if (!flags_ended && word.size() > 1 && word[0] == '-') {
+      if (word != "--") throw CLI::ValidationError("there is no option " + word);
+      flags_ended = true;
+      continue;
+    }
+    operand = std::find_if(operand, flags.all().end(), is_operand);
+    if (operand == flags.all().end()) throw CLI::ValidationError("one argument too many: " + word);
+    values[&*operand].push_back(word);
+    if (!operand->repeats) ++operand;
+  }
+  for (const Flag& flag : flags.all()) {
+    if (flag.required && !values.contains(&flag)) throw CLI::RequiredError(long_name(flag));
+  }
   return values;
 }
 
 Values preset_values(const Flags& flags, const std::string& name) {
   std::string known;
   for (const Preset& preset : flags.presets()) {
-    if (preset.name == name) return parse(flags, CLI::detail::split_up(preset.expansion), false);
+    if (preset.name == name) {
+      Values values;
+      parse_flags(flags, CLI::detail::split_up(preset.expansion), values);
+      return values;
+    }
     known += (known.empty() ? "" : "|") + preset.name;
   }
   throw Error("--preset: '{}' is not one of {}", name, known);
@@ -90,7 +114,7 @@ ExitStatus run_command(const CommandEntry& entry, const std::vector<std::string>
 
   Values values;
   try {
-    values = parse(flags, arguments, true);
+    values = parse(flags, arguments);
   } catch (const CLI::CallForHelp&) {
     return print(command_help(entry, flags));
   } catch (const CLI::ParseError& error) {

@@ -23,8 +23,6 @@ std::string item(std::string_view term, std::string_view description, size_t col
   return text;
 }
 
-bool is_operand(const Flag& flag) { return !flag.names.starts_with('-'); }
-
 std::string usage_of(const Flag& flag) {
   if (is_operand(flag)) return flag.names + (flag.repeats ? "..." : "");
   std::string usage = flag.names;
