@@ -1,8 +1,9 @@
 """The project's own rules: the order of its folders, and its installation."""
 
 import re
+import subprocess
 
-from harness import ROOT
+from harness import BINARY, ROOT, output
 
 
 def layers():
@@ -39,3 +40,12 @@ def test_a_forbidden_include_is_noticed(tmp_path):
         "low/a.h includes high/a.h",
         "low/a.h includes ../high/a.h",
     ]
+
+
+def test_the_installed_binary_works_alone(tmp_path):
+    subprocess.run(["cmake", "--install", BINARY.parent, "--prefix", tmp_path], check=True)
+    command = ["tfidf", ROOT / "examples/texts"]
+    installed = subprocess.check_output([tmp_path / "bin/thresher", *command], encoding="utf-8")
+    assert "\tdough\t" in installed
+    assert installed == output(*command)
+    assert (tmp_path / "share/doc/thresher/LICENSE").is_file()
