@@ -4,6 +4,7 @@ project(thresher VERSION 0.1.0 LANGUAGES CXX
 
 option(THRESHER_TESTS "Build the unit tests" OFF)
 option(THRESHER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(THRESHER_FUZZ "Build the libFuzzer targets of the readers (Clang only)" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -23,4 +24,8 @@ thresher_add_layers(
 if(THRESHER_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(THRESHER_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -65,6 +65,8 @@ class FieldFinder {
     }
     return if_useful(learn(*parent, position, key));
   }
+  // Forgets the values so far, for a walk that starts again.
+  void begin_record();
   // `value` must last until the walk has ended.
   void put(const Field& field, std::string_view value);
   // For a value that will not last.
@@ -88,7 +90,6 @@ class FieldFinder {
     return field.wanted() || field.use_.leads_on ? &field : nullptr;
   }
   Field& learn(Field& parent, size_t position, std::string_view key);
-  void begin_record();
   // Hands over the best field for each slot. Returns a slot that the record needs and lacks, if
   // any.
   const Slot* end_record(BatchBuilder& batch);

@@ -1,8 +1,10 @@
 #include "input/json_record.h"
 
 #include <simdjson.h>
+#include <unicode/utf16.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "formats/ascii.h"
 #include "formats/byte_scan.h"
@@ -19,11 +21,16 @@ static_assert(StreamReader::kPadding >= simdjson::SIMDJSON_PADDING);
 // Records up to this size share one allocation of the parser.
 constexpr size_t kUsualCapacity = 64 * kKiB;
 
+class BadEscape : public BadRecord {
+ public:
+  using BadRecord::BadRecord;
+};
+
 [[noreturn, gnu::cold]] void throw_invalid(simdjson::error_code code) {
   std::string_view cause = "a comma, colon, quote or bracket is missing or out of place";
   if (code == simdjson::UNCLOSED_STRING) cause = "a string is not closed";
   if (code == simdjson::UNESCAPED_CHARS) cause = "a string holds a bare tab, line end or control";
-  if (code == simdjson::STRING_ERROR) cause = "a string holds a wrong \\ escape";
+  if (code == simdjson::STRING_ERROR) throw BadEscape("not valid JSON: a \\ escape is wrong");
   if (code == simdjson::EMPTY) cause = "a value is missing";
   throw BadRecord("not valid JSON: {}", cause);
 }
@@ -48,6 +55,29 @@ void walk_atom(std::string_view token, FieldFinder& finder, const Field* field) 
   if (field == nullptr) return;
   if (is_null) return finder.put_nothing(*field);
   finder.put(*field, token);
+}
+
+// The UTF-16 unit of the \u escape that starts `text`; zero if there is none.
+unsigned escaped_unit(std::string_view text) {
+  unsigned unit = 0;
+  if (text.size() >= 6 && text.starts_with("\\u"))
+    std::from_chars(&text[2], &text[2] + 4, unit, 16);
+  return unit;
+}
+
+// Text that was cut in JavaScript or Java may end in half a surrogate pair, which JSON allows and
+// the parser does not. Such halves become U+FFFD.
+void replace_lone_surrogates(std::span<char> json) {
+  const std::string_view text(json.data(), json.size());
+
+  for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
+    const unsigned unit = escaped_unit(text.substr(at));
+    if (U16_IS_LEAD(unit) && U16_IS_TRAIL(escaped_unit(text.substr(at + 6)))) {
+      at += 6;
+    } else if (U16_IS_SURROGATE(unit)) {
+      std::string_view("FFFD").copy(&json[at + 2], 4);
+    }
+  }
 }
 
 void walk(json::value value, FieldFinder& finder, Field* field, int depth);
@@ -91,9 +121,17 @@ void walk(json::value value, FieldFinder& finder, Field* field, int depth) {
   }
 }
 
-// `text` is the document's own, trimmed.
-void walk_document(json::document& document, std::string_view text, FieldFinder& finder,
-                   Field& root) {
+// `text` is trimmed.
+void parse(json::parser& parser, std::string_view text, const InputOptions& options,
+           FieldFinder& finder, Field& root) {
+  json::document document;
+  const simdjson::error_code code =
+      parser.iterate(text, text.size() + StreamReader::kPadding).get(document);
+  if (code != simdjson::SUCCESS) [[unlikely]] {
+    const size_t valid = utf8_prefix_size(text);
+    if (valid < text.size()) throw BadRecord(encoding_fault(options, text[valid]));
+    throw_invalid(code);
+  }
   if (text.starts_with('{')) {
     walk_object(checked(document.get_object()), finder, &root, 1);
   } else if (text.starts_with('[')) {
@@ -142,15 +180,17 @@ void JsonRecordParser::add(std::string_view json, const InputFile& file, uint64_
       throw BadRecord(
           "the line is not a whole record; for an array or indented JSON, use --input-format json");
     }
-    json::document document;
-    const simdjson::error_code code =
-        state_->parser.iterate(json, json.size() + StreamReader::kPadding).get(document);
-    if (code != simdjson::SUCCESS) [[unlikely]] {
-      const size_t valid = utf8_prefix_size(json);
-      if (valid < json.size()) throw BadRecord(encoding_fault(workspace.options, json[valid]));
-      throw_invalid(code);
+    try {
+      parse(state_->parser, json, workspace.options, finder, root);
+    } catch (const BadEscape&) {
+      Bytes& mended = workspace.scratch;
+      mended.clear();
+      mended.reserve(json.size() + StreamReader::kPadding);
+      mended.append(json);
+      replace_lone_surrogates(mended);
+      finder.begin_record();
+      parse(state_->parser, view(mended), workspace.options, finder, root);
     }
-    walk_document(document, json, finder, root);
   });
 }
 
