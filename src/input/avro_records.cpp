@@ -89,6 +89,7 @@ class ValueWalker {
     const AvroType& item = schema_[type.children.front()];
     const bool is_map = type.kind == Kind::kMap;
     size_t position = 0;
+    const size_t list = finder_.begin_list();
     while (uint64_t left = read_avro_run(in_)) {
       // Such items are all alike, and the data does not bound their number.
       if (!is_map && item.takes_no_bytes) left = 1;
@@ -96,6 +97,7 @@ class ValueWalker {
         walk(item, is_map ? finder_.child(field, position, read_avro_string(in_)) : field, depth);
       }
     }
+    finder_.end_list(list);
     if (position == 0 && field != nullptr) finder_.put_nothing(*field);
   }
 

@@ -18,6 +18,7 @@ struct Record {
   std::string_view label;
   bool id_is_place = false;  // The id is `path:line`, for want of a better one.
   bool skipped = false;      // Unreadable, under `--on-error skip`: an id, and nothing else.
+  bool is_list = false;      // The fields are the elements of an array, or a whole row's cells.
   InputFormat format = InputFormat::kText;  // Of the file that it came from.
 
   uint64_t text_size() const {

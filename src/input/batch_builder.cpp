@@ -138,6 +138,7 @@ Batch BatchBuilder::finish() {
                        .label = names_[entry.name(Role::kLabel)],
                        .id_is_place = entry.id_is_place,
                        .skipped = entry.skipped,
+                       .is_list = entry.is_list,
                        .format = entry.format};
   }
   return records_;

@@ -44,6 +44,7 @@ class BatchBuilder {
   }
   // Each text is a further field. Of the other roles, the first value that is not empty counts.
   void put(Role role, std::string_view value);
+  void mark_list() { entries_.back().is_list = true; }
   // As put() for a text, but may exchange the buffer for another instead of copying it.
   void put_document(Bytes& text);
   // Throws BadRecord if the job needs UTF-8 and `value` is not. The put methods call it.
@@ -67,6 +68,7 @@ class BatchBuilder {
     InputFormat format;
     bool id_is_place;
     bool skipped;
+    bool is_list = false;
 
     uint32_t& name(Role role) { return names[static_cast<size_t>(role)]; }
   };

@@ -90,6 +90,7 @@ const Slot* FieldFinder::end_record(BatchBuilder& batch) {
     }
     for (const Value& value : values_) {
       if (value.match.rank != rank) continue;
+      if (value.in_list && slots[slot].is_body) batch.mark_list();
       batch.put(slots[slot].role, value.copy == 0 ? value.text : copies_[value.copy - 1]);
     }
   }

@@ -74,6 +74,12 @@ class FieldFinder {
   // A null or an empty array: the field is there, with nothing in it.
   void put_nothing(const Field& field);
 
+  // A format calls these around each array.
+  size_t begin_list() const { return values_.size(); }
+  void end_list(size_t begin) {
+    for (Value& value : std::span(values_).subspan(begin)) value.in_list = true;
+  }
+
   size_t memory() const { return values_.memory() + copies_.memory(); }
 
  private:
@@ -84,6 +90,7 @@ class FieldFinder {
     FieldPlan::Match match;
     std::string_view text;
     size_t copy;  // If not zero, the text is `copies_[copy - 1]` instead.
+    bool in_list = false;
   };
 
   static Field* if_useful(Field& field) {

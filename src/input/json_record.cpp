@@ -96,10 +96,12 @@ void walk(json::value value, FieldFinder& finder, Field* field, int depth);
 void walk_array(json::array array, FieldFinder& finder, Field* field, int depth) {
   if (depth > kMaxNesting) throw BadRecord(kTooDeep);
   bool empty = true;
+  const size_t list = finder.begin_list();
   for (auto element : array) {
     walk(checked(std::move(element)), finder, field, depth + 1);
     empty = false;
   }
+  finder.end_list(list);
   if (empty && field != nullptr) finder.put_nothing(*field);
 }
 

@@ -139,8 +139,9 @@ class FileChunk final : public Chunk {
   bool read_piece() {
     while (!open_ || !(piece_ = open_->next(bytes_))) {
       if (next_file_ == end_file_) return false;
-      file_ = open_.emplace(*reading_, next_file_++).file();
+      open_.emplace(*reading_, next_file_++);
     }
+    file_ = open_->file();
     return true;
   }
 

@@ -6,6 +6,7 @@
 #include "formats/binary_file.h"
 #include "formats/faults.h"
 #include "formats/text_encoding.h"
+#include "input/list_layout.h"
 #include "input/reader.h"
 
 namespace thresher {
@@ -89,11 +90,15 @@ bool is_passed_over(std::optional<BinaryKind> kind, const InputFile& file, ReadL
   return true;
 }
 
-std::unique_ptr<Reader> read_text(StreamReader in, const InputFile& file, ReadContext& context,
+std::unique_ptr<Reader> read_text(StreamReader in, InputFile& file, ReadContext& context,
                                   bool encoding_is_known) {
   // Any file may be taken for plain text, whereas the other formats were named by someone.
   const auto kind = kind_by_controls(opening_of(in), file.format != InputFormat::kText);
   if (is_passed_over(kind, file, context.log)) return nullptr;
+  const bool is_plain = file.format == InputFormat::kText || file.format == InputFormat::kLines;
+  if (context.options.rows_are_lists && !context.options.format && is_plain) {
+    file.format = format_of_lists(file, opening_of(in));
+  }
   context.log.add_file(file.format);
   if (is_document(file.format)) return read_document(std::move(in), encoding_is_known);
   if (file.format == InputFormat::kJson) return read_json(std::move(in));
@@ -105,8 +110,7 @@ std::unique_ptr<Reader> read_text(StreamReader in, const InputFile& file, ReadCo
 
 }  // namespace
 
-std::unique_ptr<Reader> open_reader(const InputFile& file, ReadContext& context,
-                                    uint64_t& bytes_read) {
+std::unique_ptr<Reader> open_reader(InputFile& file, ReadContext& context, uint64_t& bytes_read) {
   StreamReader in = open_decompressed(file, context, bytes_read);
   if (is_binary(file.format)) {
     context.log.add_file(file.format);

@@ -53,9 +53,9 @@ inline constexpr size_t kLikelyExpansion = 4;
 constexpr size_t expansion_of(Codec codec) { return codec == Codec::kNone ? 1 : kLikelyExpansion; }
 
 // The reader of the file's format, behind any decompression and conversion to UTF-8; nullptr for a
-// file that is passed over. It adds the bytes that it takes from the file to `bytes_read`.
-std::unique_ptr<Reader> open_reader(const InputFile& file, ReadContext& context,
-                                    uint64_t& bytes_read);
+// file that is passed over. It adds the bytes that it takes from the file to `bytes_read`. A file
+// of lists whose name gives no format gets one here.
+std::unique_ptr<Reader> open_reader(InputFile& file, ReadContext& context, uint64_t& bytes_read);
 
 // The readers of the formats. Those of text take UTF-8 that has no byte-order mark.
 std::unique_ptr<Reader> read_document(StreamReader in, bool encoding_is_known);

@@ -6,6 +6,7 @@
 #include "formats/faults.h"
 #include "formats/text_encoding.h"
 #include "input/batch_builder.h"
+#include "input/list_layout.h"
 #include "input/table_opening.h"
 
 namespace thresher {
@@ -51,6 +52,7 @@ class LayoutFinder {
     if (table_.header) {
       use_header(table_.rows[*table_.header]);
     } else if (options_.rows_are_lists && options_.text_fields.empty()) {
+      require_lists(table_, options_);
       layout_.rows_are_lists = true;
     } else {
       use_numbers();

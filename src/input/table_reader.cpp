@@ -25,6 +25,7 @@ void check_shape(const CsvRow& row, const TableLayout& layout, InputFormat forma
 }
 
 void put_list(const CsvRow& row, BatchBuilder& batch) {
+  batch.mark_list();
   for (const std::string_view cell : row.cells()) {
     if (const std::string_view item = trimmed(cell); !item.empty()) batch.put(Role::kText, item);
   }
