@@ -1,6 +1,6 @@
 #include "formats/avro_reader.h"
-#include "input/frame_reader.h"
-#include "input/workspace.h"
+#include "input/container_reader.h"
+#include "input/decode_space.h"
 
 namespace thresher {
 namespace {
@@ -11,8 +11,8 @@ using Kind = AvroType::Kind;
 // Goes through one value, and gives the fields that are wanted to a finder.
 class ValueWalker {
  public:
-  ValueWalker(const AvroSchema& schema, ByteReader& in, FieldFinder& finder, Workspace& workspace)
-      : schema_(schema), in_(in), finder_(finder), workspace_(workspace) {}
+  ValueWalker(const AvroSchema& schema, ByteReader& in, FieldFinder& finder, DecodeSpace& space)
+      : schema_(schema), in_(in), finder_(finder), space_(space) {}
 
   // `field` is null if nothing in the value is wanted.
   void walk(const AvroType& type, Field* field, int depth) {
@@ -72,10 +72,10 @@ class ValueWalker {
     if (!wants(field)) return;
     if (type.logical != AvroType::Logical::kText) {
       finder_.put_copy(*field, logical_text(type, bytes));
-    } else if (workspace_.options.encoding.empty()) {
+    } else if (space_.options.encoding.empty()) {
       finder_.put(*field, bytes);
     } else {
-      finder_.put_copy(*field, workspace_.converted(bytes));
+      finder_.put_copy(*field, space_.converted(bytes));
     }
   }
 
@@ -111,28 +111,28 @@ class ValueWalker {
   const AvroSchema& schema_;
   ByteReader& in_;
   FieldFinder& finder_;
-  Workspace& workspace_;
+  DecodeSpace& space_;
 };
 
-class AvroPiece final : public FramePiece {
+class AvroPiece final : public ContainerPiece {
  public:
   AvroPiece(std::shared_ptr<const AvroHeader> header, PooledBytes frames, uint64_t first_number)
-      : FramePiece(std::move(frames), header->codec, first_number), header_(std::move(header)) {}
+      : ContainerPiece(std::move(frames), header->codec, first_number),
+        header_(std::move(header)) {}
 
  private:
-  uint64_t open_frame(ByteReader& frames, Workspace& workspace) override {
+  uint64_t open_frame(ByteReader& frames, DecodeSpace& space) override {
     const AvroBlock block = read_avro_block(frames, *header_);
     records_ = ByteReader(
-        workspace.decompressor.decompress(header_->codec, block.bytes, workspace.blocks.front()));
+        space.decompressor.decompress(header_->codec, block.bytes, space.blocks.front()));
     return block.count;
   }
 
-  void add_record(const InputFile& file, uint64_t number, Workspace& workspace) override {
+  void add_record(const InputFile& file, uint64_t number, DecodeSpace& space) override {
     const ByteReader start = records_;
-    workspace.fields.add(workspace.batch, file, number, [&](FieldFinder& finder, Field& root) {
+    space.fields.add(space.batch, file, number, [&](FieldFinder& finder, Field& root) {
       records_ = start;
-      ValueWalker(header_->schema, records_, finder, workspace)
-          .walk(header_->schema.root(), &root, 0);
+      ValueWalker(header_->schema, records_, finder, space).walk(header_->schema.root(), &root, 0);
     });
   }
 
@@ -144,11 +144,11 @@ class AvroPiece final : public FramePiece {
 
 }  // namespace
 
-std::unique_ptr<Reader> read_avro(StreamReader in, ReadContext& context) {
+std::unique_ptr<FormatReader> read_avro(StreamReader in, ReadContext& context) {
   auto header = std::make_shared<const AvroHeader>(read_header(in, read_avro_header));
   if (header->codec != Codec::kNone) context.log.add_detail(InputFormat::kAvro, header->codec_name);
-  return std::make_unique<FrameReader<AvroPiece, AvroHeader, read_avro_block>>(std::move(in),
-                                                                               std::move(header));
+  return std::make_unique<ContainerReader<AvroPiece, AvroHeader, read_avro_block>>(
+      std::move(in), std::move(header));
 }
 
 }  // namespace thresher

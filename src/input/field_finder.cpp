@@ -77,8 +77,8 @@ void FieldFinder::put_nothing(const Field& field) {
   body_is_null_ |= field.use_.leads_to_body;
 }
 
-const Slot* FieldFinder::end_record(BatchBuilder& batch) {
-  const std::span<const Slot> slots = plan_.slots();
+const FieldSlot* FieldFinder::end_record(BatchBuilder& batch) {
+  const std::span<const FieldSlot> slots = plan_.slots();
   bool has_body = body_is_null_;
   for (uint32_t slot = 0; slot < slots.size(); ++slot) {
     const uint32_t rank = best_ranks_[slot];

@@ -48,7 +48,7 @@ class FieldFinder {
       }
       begin_record();
       walk(*this, root_);
-      if (const Slot* const lacking = end_record(batch)) [[unlikely]] {
+      if (const FieldSlot* const lacking = end_record(batch)) [[unlikely]] {
         const auto slot = static_cast<uint32_t>(lacking - plan_.slots().data());
         throw BadRecord(plan_.missing(slot, list_fields(walk)));
       }
@@ -99,7 +99,7 @@ class FieldFinder {
   Field& learn(Field& parent, size_t position, std::string_view key);
   // Hands over the best field for each slot. Returns a slot that the record needs and lacks, if
   // any.
-  const Slot* end_record(BatchBuilder& batch);
+  const FieldSlot* end_record(BatchBuilder& batch);
 
   template <class Walk>
   std::vector<std::string> list_fields(const Walk& walk) const {

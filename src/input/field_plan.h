@@ -15,7 +15,7 @@ namespace thresher {
 enum class Role : uint8_t { kText, kId, kLabel, kTitle, kUrl };
 
 // One thing to read from each record, under the first of its names that the record has.
-struct Slot {
+struct FieldSlot {
   Role role;
   FieldNames names;
   bool requested = false;  // The user gave its one name, so the input must have it.
@@ -41,7 +41,7 @@ class FieldPlan {
   explicit FieldPlan(const InputOptions& options);
 
   // The text slots are in the order in which they are read.
-  std::span<const Slot> slots() const { return slots_; }
+  std::span<const FieldSlot> slots() const { return slots_; }
   // The slot with that role; of the text slots, the last, which is the main one.
   uint32_t slot_of(Role role) const;
   // Every rank is below this, and belongs to one slot.
@@ -64,7 +64,7 @@ class FieldPlan {
 
   void add(Role role, FieldNames names, const std::string& requested, bool is_body);
 
-  std::vector<Slot> slots_;
+  std::vector<FieldSlot> slots_;
   std::vector<Name> names_;
   bool needs_label_;
 };

@@ -1,23 +1,23 @@
 #include "formats/ascii.h"
 #include "formats/json_splitter.h"
+#include "input/decode_space.h"
 #include "input/reader.h"
-#include "input/workspace.h"
 
 namespace thresher {
 namespace {
 
-class JsonPiece final : public Piece {
+class JsonPiece final : public FilePiece {
  public:
   JsonPiece(PooledBytes bytes, Buffer<JsonSplitter::Range> records, uint64_t first_number)
       : bytes_(std::move(bytes)), records_(std::move(records)), first_number_(first_number) {}
 
   uint64_t size() const override { return bytes_->size(); }
 
-  bool decode(const InputFile& file, Workspace& workspace) override {
-    for (; next_ < records_.size() && !workspace.batch.full(); ++next_) {
+  bool decode(const InputFile& file, DecodeSpace& space) override {
+    for (; next_ < records_.size() && !space.batch.full(); ++next_) {
       const auto [begin, end] = records_[next_];
       const std::string_view json = trimmed(view(*bytes_).substr(begin, end - begin));
-      workspace.json.add(json, file, first_number_ + next_, workspace);
+      space.json.add(json, file, first_number_ + next_, space);
     }
     return next_ == records_.size();
   }
@@ -29,11 +29,11 @@ class JsonPiece final : public Piece {
   size_t next_ = 0;
 };
 
-class JsonReader final : public Reader {
+class JsonReader final : public FormatReader {
  public:
   explicit JsonReader(StreamReader in) : in_(std::move(in)) {}
 
-  std::unique_ptr<Piece> next(size_t bytes) override {
+  std::unique_ptr<FilePiece> next(size_t bytes) override {
     Buffer<JsonSplitter::Range> records;
     PooledBytes text = in_.take_records(bytes, [&](std::string_view window, bool last) {
       try {
@@ -55,7 +55,7 @@ class JsonReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> read_json(StreamReader in) {
+std::unique_ptr<FormatReader> read_json(StreamReader in) {
   return std::make_unique<JsonReader>(std::move(in));
 }
 

@@ -8,7 +8,7 @@
 
 #include "formats/ascii.h"
 #include "formats/byte_scan.h"
-#include "input/workspace.h"
+#include "input/decode_space.h"
 
 namespace thresher {
 namespace {
@@ -175,23 +175,23 @@ void JsonRecordParser::make_room(std::string_view json) {
 }
 
 void JsonRecordParser::add(std::string_view json, const InputFile& file, uint64_t number,
-                           Workspace& workspace) {
+                           DecodeSpace& space) {
   if (!state_ || json.size() > kUsualCapacity) make_room(json);
-  workspace.fields.add(workspace.batch, file, number, [&](FieldFinder& finder, Field& root) {
+  space.fields.add(space.batch, file, number, [&](FieldFinder& finder, Field& root) {
     if (file.format == InputFormat::kJsonLines && (json.ends_with('[') || json.ends_with('{'))) {
       throw BadRecord(
           "the line is not a whole record; for an array or indented JSON, use --input-format json");
     }
     try {
-      parse(state_->parser, json, workspace.options, finder, root);
+      parse(state_->parser, json, space.options, finder, root);
     } catch (const BadEscape&) {
-      Bytes& mended = workspace.scratch;
+      Bytes& mended = space.scratch;
       mended.clear();
       mended.reserve(json.size() + StreamReader::kPadding);
       mended.append(json);
       replace_lone_surrogates(mended);
       finder.begin_record();
-      parse(state_->parser, view(mended), workspace.options, finder, root);
+      parse(state_->parser, view(mended), space.options, finder, root);
     }
   });
 }

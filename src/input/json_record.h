@@ -8,7 +8,7 @@
 
 namespace thresher {
 
-struct Workspace;
+struct DecodeSpace;
 
 // Parses records that are JSON values, one after another in the same memory. Not thread-safe.
 class JsonRecordParser {
@@ -18,8 +18,8 @@ class JsonRecordParser {
   JsonRecordParser(const JsonRecordParser&) = delete;
   JsonRecordParser& operator=(const JsonRecordParser&) = delete;
 
-  // Adds the record to the workspace's batch. StreamReader::kPadding bytes must follow `json`.
-  void add(std::string_view json, const InputFile& file, uint64_t number, Workspace& workspace);
+  // Adds the record to the space's batch. StreamReader::kPadding bytes must follow `json`.
+  void add(std::string_view json, const InputFile& file, uint64_t number, DecodeSpace& space);
 
   size_t memory() const { return charge_.size(); }
 

@@ -1,20 +1,20 @@
 #include "formats/ascii.h"
 #include "formats/byte_scan.h"
+#include "input/decode_space.h"
 #include "input/reader.h"
-#include "input/workspace.h"
 
 namespace thresher {
 namespace {
 
-class LinePiece final : public Piece {
+class LinePiece final : public FilePiece {
  public:
   LinePiece(PooledBytes bytes, char line_end, uint64_t first_line)
       : bytes_(std::move(bytes)), rest_(view(*bytes_)), line_end_(line_end), line_(first_line) {}
 
   uint64_t size() const override { return bytes_->size(); }
 
-  bool decode(const InputFile& file, Workspace& workspace) override {
-    BatchBuilder& batch = workspace.batch;
+  bool decode(const InputFile& file, DecodeSpace& space) override {
+    BatchBuilder& batch = space.batch;
     for (; !rest_.empty() && !batch.full(); ++line_) {
       std::string_view line = rest_.substr(0, rest_.find(line_end_));
       rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
@@ -22,7 +22,7 @@ class LinePiece final : public Piece {
       if (line.starts_with(kUtf8Mark.bytes)) line.remove_prefix(kUtf8Mark.bytes.size());
       if (file.format == InputFormat::kJsonLines) {
         line = trimmed(line);
-        if (!line.empty()) workspace.json.add(line, file, line_, workspace);
+        if (!line.empty()) space.json.add(line, file, line_, space);
       } else {
         while (line.ends_with('\r')) line.remove_suffix(1);
         batch.add(file, line_, [&] { batch.put(Role::kText, line); });
@@ -38,12 +38,12 @@ class LinePiece final : public Piece {
   uint64_t line_;
 };
 
-class LineReader final : public Reader {
+class LineReader final : public FormatReader {
  public:
   explicit LineReader(StreamReader in)
       : in_(std::move(in)), line_end_(line_end_of(in_.peek_lines(StreamReader::kOpeningSize))) {}
 
-  std::unique_ptr<Piece> next(size_t bytes) override {
+  std::unique_ptr<FilePiece> next(size_t bytes) override {
     PooledBytes lines = in_.take_records(bytes, [&](std::string_view text, bool last) {
       return last ? text.size() : end_of_last(text, line_end_);
     });
@@ -67,7 +67,7 @@ char line_end_of(std::string_view opening) {
   return !holds('\n') && holds('\r') ? '\r' : '\n';
 }
 
-std::unique_ptr<Reader> read_lines(StreamReader in) {
+std::unique_ptr<FormatReader> read_lines(StreamReader in) {
   return std::make_unique<LineReader>(std::move(in));
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include "input/decode_space.h"
 #include "input/reader.h"
-#include "input/workspace.h"
 
 namespace thresher {
 namespace {
@@ -20,11 +20,11 @@ struct Reading : ReadContext {
   void finish_part() {
     if (--unfinished_parts > 0) return;
     buffers.clear();
-    workspaces.clear();
+    spaces.clear();
     log.check_fields();
   }
 
-  Pool<std::unique_ptr<Workspace>> workspaces;
+  Pool<std::unique_ptr<DecodeSpace>> spaces;
   std::atomic<size_t> unfinished_parts = 1;
 };
 
@@ -40,12 +40,12 @@ auto naming(const InputFile& file, Action action) {
 }
 
 // Stands for a document whose file cannot be read.
-class UnreadablePiece final : public Piece {
+class UnreadablePiece final : public FilePiece {
  public:
   explicit UnreadablePiece(std::string cause) : cause_(std::move(cause)) {}
   uint64_t size() const override { return 0; }
-  bool decode(const InputFile& file, Workspace& workspace) override {
-    workspace.batch.add(file, 1, [&] { throw BadRecord(cause_); });
+  bool decode(const InputFile& file, DecodeSpace& space) override {
+    space.batch.add(file, 1, [&] { throw BadRecord(cause_); });
     return true;
   }
 
@@ -60,7 +60,7 @@ class OpenFile {
 
   const InputFile& file() const { return file_; }
 
-  std::unique_ptr<Piece> next(size_t bytes) {
+  std::unique_ptr<FilePiece> next(size_t bytes) {
     try {
       return naming(file_, [&] { return read(bytes); });
     } catch (const MemoryExceeded&) {
@@ -82,9 +82,9 @@ class OpenFile {
   }
 
  private:
-  std::unique_ptr<Piece> read(size_t bytes) {
+  std::unique_ptr<FilePiece> read(size_t bytes) {
     if (!std::exchange(opened_, true)) reader_ = open_reader(file_, context_, bytes_read_);
-    std::unique_ptr<Piece> piece = reader_ ? reader_->next(bytes) : nullptr;
+    std::unique_ptr<FilePiece> piece = reader_ ? reader_->next(bytes) : nullptr;
     if (!piece) reader_.reset();
     return piece;
   }
@@ -94,7 +94,7 @@ class OpenFile {
   uint64_t bytes_read_ = 0;
   uint64_t reported_ = 0;
   bool opened_ = false;
-  std::unique_ptr<Reader> reader_;
+  std::unique_ptr<FormatReader> reader_;
 };
 
 // One piece of a large file, or a run of small files, which it opens itself.
@@ -105,7 +105,7 @@ class FileChunk final : public Chunk {
     ++reading_->unfinished_parts;
   }
 
-  void set_piece(InputFile file, std::unique_ptr<Piece> piece) {
+  void set_piece(InputFile file, std::unique_ptr<FilePiece> piece) {
     largest_ = std::max(largest_, piece->size());
     file_ = std::move(file);
     piece_ = std::move(piece);
@@ -120,19 +120,19 @@ class FileChunk final : public Chunk {
 
   Batch next() override {
     if (finished_) return {};
-    if (!workspace_) workspace_ = reading_->workspaces.take();
-    if (!workspace_) workspace_ = std::make_unique<Workspace>(*reading_);
-    BatchBuilder& builder = workspace_->batch;
+    if (!space_) space_ = reading_->spaces.take();
+    if (!space_) space_ = std::make_unique<DecodeSpace>(*reading_);
+    BatchBuilder& builder = space_->batch;
     builder.start(bytes_, skip_reasons_);
     while (!builder.full() && (piece_ || read_piece())) {
-      if (naming(file_, [&] { return piece_->decode(file_, *workspace_); })) piece_.reset();
+      if (naming(file_, [&] { return piece_->decode(file_, *space_); })) piece_.reset();
     }
     const Batch batch = builder.finish();
     if (batch.empty()) finish();
     return batch;
   }
 
-  std::string place(size_t index) const override { return workspace_->batch.place(index); }
+  std::string place(size_t index) const override { return space_->batch.place(index); }
   std::vector<std::string> skip_reasons() const override { return skip_reasons_; }
 
  private:
@@ -147,8 +147,8 @@ class FileChunk final : public Chunk {
 
   void finish() {
     finished_ = true;
-    const size_t memory = workspace_->memory();
-    reading_->workspaces.give(std::move(workspace_), memory);
+    const size_t memory = space_->memory();
+    reading_->spaces.give(std::move(space_), memory);
     reading_->finish_part();
   }
 
@@ -160,8 +160,8 @@ class FileChunk final : public Chunk {
   size_t end_file_ = 0;
   std::optional<OpenFile> open_;
   InputFile file_{};
-  std::unique_ptr<Piece> piece_;
-  std::unique_ptr<Workspace> workspace_;
+  std::unique_ptr<FilePiece> piece_;
+  std::unique_ptr<DecodeSpace> space_;
   std::vector<std::string> skip_reasons_;
   bool finished_ = false;
 };
@@ -175,7 +175,7 @@ class FileSource final : public Source {
   std::unique_ptr<Chunk> next(size_t bytes) override {
     // What one large record made grow is not worth keeping.
     reading_->buffers.set_limit((2 * bytes) + kMiB);
-    reading_->workspaces.set_limit((4 * bytes) + (2 * kMiB));
+    reading_->spaces.set_limit((4 * bytes) + (2 * kMiB));
     while (open_ || next_file_ < reading_->files.size()) {
       if (std::unique_ptr<Chunk> chunk = open_ ? next_piece(bytes) : next_files(bytes))
         return chunk;
@@ -209,7 +209,7 @@ class FileSource final : public Source {
   }
 
   std::unique_ptr<Chunk> next_piece(size_t bytes) {
-    std::unique_ptr<Piece> piece = open_->next(bytes);
+    std::unique_ptr<FilePiece> piece = open_->next(bytes);
     const uint64_t stored = open_->take_progress();
     // A chunk without records accounts for the bytes that follow the last of them.
     auto chunk =

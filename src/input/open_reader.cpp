@@ -90,8 +90,8 @@ bool is_passed_over(std::optional<BinaryKind> kind, const InputFile& file, ReadL
   return true;
 }
 
-std::unique_ptr<Reader> read_text(StreamReader in, InputFile& file, ReadContext& context,
-                                  bool encoding_is_known) {
+std::unique_ptr<FormatReader> read_text(StreamReader in, InputFile& file, ReadContext& context,
+                                        bool encoding_is_known) {
   // Any file may be taken for plain text, whereas the other formats were named by someone.
   const auto kind = kind_by_controls(opening_of(in), file.format != InputFormat::kText);
   if (is_passed_over(kind, file, context.log)) return nullptr;
@@ -110,7 +110,8 @@ std::unique_ptr<Reader> read_text(StreamReader in, InputFile& file, ReadContext&
 
 }  // namespace
 
-std::unique_ptr<Reader> open_reader(InputFile& file, ReadContext& context, uint64_t& bytes_read) {
+std::unique_ptr<FormatReader> open_reader(InputFile& file, ReadContext& context,
+                                          uint64_t& bytes_read) {
   StreamReader in = open_decompressed(file, context, bytes_read);
   if (is_binary(file.format)) {
     context.log.add_file(file.format);

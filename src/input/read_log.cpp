@@ -72,7 +72,7 @@ void ReadLog::check_fields() const {
   };
   bool has_body = plain != read_.end();
   for (uint32_t slot = 0; slot < fields_.size(); ++slot) {
-    const Slot& wanted = plan_.slots()[slot];
+    const FieldSlot& wanted = plan_.slots()[slot];
     has_body |= wanted.is_body && !fields_[slot].empty();
     if (!wanted.requested || !fields_[slot].empty()) continue;
     if (sampled) complain(slot);

@@ -1,6 +1,6 @@
-// What each input format provides. A Reader cuts one file into pieces, on one thread at a time and
-// doing as little as it can; any thread then decodes a Piece. A DamagedData from either gets the
-// file's name from the caller.
+// What each input format provides. A FormatReader cuts one file into pieces, on one thread at a
+// time and doing as little as it can; any thread then decodes a FilePiece. A DamagedData from
+// either gets the file's name from the caller.
 #pragma once
 
 #include <memory>
@@ -14,7 +14,7 @@
 
 namespace thresher {
 
-struct Workspace;
+struct DecodeSpace;
 
 // What all the readers of a job share. It outlives them and their pieces.
 struct ReadContext {
@@ -29,23 +29,23 @@ struct ReadContext {
 };
 
 // Consecutive whole records of one file.
-class Piece {
+class FilePiece {
  public:
-  virtual ~Piece() = default;
+  virtual ~FilePiece() = default;
 
   // The bytes of text that it holds; an estimate if they are still compressed.
   virtual uint64_t size() const = 0;
-  // Adds records to the workspace's batch until that is full. Returns true once it has no more.
-  // Every call gets the same workspace, which nothing else uses meanwhile.
-  virtual bool decode(const InputFile& file, Workspace& workspace) = 0;
+  // Adds records to the space's batch until that is full. Returns true once it has no more.
+  // Every call gets the same space, which nothing else uses meanwhile.
+  virtual bool decode(const InputFile& file, DecodeSpace& space) = 0;
 };
 
-class Reader {
+class FormatReader {
  public:
-  virtual ~Reader() = default;
+  virtual ~FormatReader() = default;
 
   // About `bytes` bytes of records, or nullptr at the end. A piece may outlive its reader.
-  virtual std::unique_ptr<Piece> next(size_t bytes) = 0;
+  virtual std::unique_ptr<FilePiece> next(size_t bytes) = 0;
 };
 
 // What compressed text is taken to expand by, until it is known.
@@ -55,15 +55,17 @@ constexpr size_t expansion_of(Codec codec) { return codec == Codec::kNone ? 1 : 
 // The reader of the file's format, behind any decompression and conversion to UTF-8; nullptr for a
 // file that is passed over. It adds the bytes that it takes from the file to `bytes_read`. A file
 // of lists whose name gives no format gets one here.
-std::unique_ptr<Reader> open_reader(InputFile& file, ReadContext& context, uint64_t& bytes_read);
+std::unique_ptr<FormatReader> open_reader(InputFile& file, ReadContext& context,
+                                          uint64_t& bytes_read);
 
 // The readers of the formats. Those of text take UTF-8 that has no byte-order mark.
-std::unique_ptr<Reader> read_document(StreamReader in, bool encoding_is_known);
-std::unique_ptr<Reader> read_lines(StreamReader in);  // Plain ones, or JSON Lines.
-std::unique_ptr<Reader> read_json(StreamReader in);
-std::unique_ptr<Reader> read_table(StreamReader in, const InputFile& file, ReadContext& context);
-std::unique_ptr<Reader> read_avro(StreamReader in, ReadContext& context);
-std::unique_ptr<Reader> read_sequence_file(StreamReader in, ReadContext& context);
+std::unique_ptr<FormatReader> read_document(StreamReader in, bool encoding_is_known);
+std::unique_ptr<FormatReader> read_lines(StreamReader in);  // Plain ones, or JSON Lines.
+std::unique_ptr<FormatReader> read_json(StreamReader in);
+std::unique_ptr<FormatReader> read_table(StreamReader in, const InputFile& file,
+                                         ReadContext& context);
+std::unique_ptr<FormatReader> read_avro(StreamReader in, ReadContext& context);
+std::unique_ptr<FormatReader> read_sequence_file(StreamReader in, ReadContext& context);
 
 // The byte that ends lines in a file that starts with `opening`: a line feed, unless it has only
 // carriage returns.

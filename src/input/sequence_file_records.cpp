@@ -1,7 +1,7 @@
 #include "formats/sequence_file.h"
 #include "formats/sequence_file_reader.h"
-#include "input/frame_reader.h"
-#include "input/workspace.h"
+#include "input/container_reader.h"
+#include "input/decode_space.h"
 
 namespace thresher {
 namespace {
@@ -26,17 +26,18 @@ class Column {
   bool has_sizes_ = false;
 };
 
-class SequenceFilePiece final : public FramePiece {
+class SequenceFilePiece final : public ContainerPiece {
  public:
   SequenceFilePiece(std::shared_ptr<const SequenceFileHeader> header, PooledBytes frames,
                     uint64_t first_number)
-      : FramePiece(std::move(frames), header->codec, first_number), header_(std::move(header)) {}
+      : ContainerPiece(std::move(frames), header->codec, first_number),
+        header_(std::move(header)) {}
 
  private:
-  uint64_t open_frame(ByteReader& frames, Workspace& workspace) override {
+  uint64_t open_frame(ByteReader& frames, DecodeSpace& space) override {
     const SequenceFileFrame frame = read_sequence_file_frame(frames, *header_);
     const auto contents = [&](std::string_view part, size_t block) {
-      return workspace.decompressor.decompress(header_->codec, part, workspace.blocks[block]);
+      return space.decompressor.decompress(header_->codec, part, space.blocks[block]);
     };
     if (header_->has_blocks) {
       values_ = Column(contents(frame.value_sizes, 1), contents(frame.values, 0));
@@ -48,13 +49,13 @@ class SequenceFilePiece final : public FramePiece {
     return frame.count;
   }
 
-  void add_record(const InputFile& file, uint64_t number, Workspace& workspace) override {
+  void add_record(const InputFile& file, uint64_t number, DecodeSpace& space) override {
     std::array<char, 20> digits;
     const std::string_view value = writable_text(header_->value, values_.next(), digits);
     const std::string_view key = writable_text(header_->key, keys_.next(), digits);
-    workspace.batch.add(file, number, [&] {
-      workspace.batch.put(Role::kId, workspace.converted(key));
-      workspace.batch.put(Role::kText, workspace.converted(value));
+    space.batch.add(file, number, [&] {
+      space.batch.put(Role::kId, space.converted(key));
+      space.batch.put(Role::kText, space.converted(value));
     });
   }
 
@@ -67,11 +68,12 @@ class SequenceFilePiece final : public FramePiece {
 
 }  // namespace
 
-std::unique_ptr<Reader> read_sequence_file(StreamReader in, ReadContext& context) {
+std::unique_ptr<FormatReader> read_sequence_file(StreamReader in, ReadContext& context) {
   auto header =
       std::make_shared<const SequenceFileHeader>(read_header(in, read_sequence_file_header));
   context.log.add_detail(InputFormat::kSequenceFile, header->description);
-  using OwnReader = FrameReader<SequenceFilePiece, SequenceFileHeader, read_sequence_file_frame>;
+  using OwnReader =
+      ContainerReader<SequenceFilePiece, SequenceFileHeader, read_sequence_file_frame>;
   return std::make_unique<OwnReader>(std::move(in), std::move(header));
 }
 

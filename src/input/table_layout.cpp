@@ -86,7 +86,7 @@ class LayoutFinder {
       }
     }
     for (uint32_t slot = 0; slot < rivals.size(); ++slot) {
-      const Slot& wanted = plan_.slots()[slot];
+      const FieldSlot& wanted = plan_.slots()[slot];
       if (!rivals[slot] || (!wanted.is_body && !is_needed(slot))) continue;
       throw DamagedData("columns {} and {} are both named \"{}\"; give {} the number of one",
                         positions_[slot].value_or(0) + 1, *rivals[slot] + 1,
@@ -100,7 +100,7 @@ class LayoutFinder {
     const auto width_of = [](const Row& row) { return row.cells.size(); };
     const auto [narrowest, widest] = std::ranges::minmax(table_.rows, {}, width_of);
     for (uint32_t slot = 0; slot < positions_.size(); ++slot) {
-      const Slot& wanted = plan_.slots()[slot];
+      const FieldSlot& wanted = plan_.slots()[slot];
       const size_t column = wanted.requested ? column_number(wanted.names.usual.front()) : 0;
       if (column > 0 && column <= width_of(widest)) positions_[slot] = column - 1;
     }
@@ -131,7 +131,7 @@ class LayoutFinder {
   }
 
   bool is_needed(uint32_t slot) const {
-    const Slot& wanted = plan_.slots()[slot];
+    const FieldSlot& wanted = plan_.slots()[slot];
     return wanted.requested || (wanted.role == Role::kLabel && plan_.needs_label()) ||
            (wanted.role == Role::kId && options_.rows_are_lists);
   }
@@ -143,7 +143,7 @@ class LayoutFinder {
     }
     if (!has_body) refuse(options_.text_fields.empty() ? plan_.slot_of(Role::kText) : 0);
     for (uint32_t slot = 0; slot < positions_.size(); ++slot) {
-      const Slot& wanted = plan_.slots()[slot];
+      const FieldSlot& wanted = plan_.slots()[slot];
       const std::optional<size_t> position = positions_[slot];
       if (!position && is_needed(slot)) refuse(slot);
       if (!position) continue;

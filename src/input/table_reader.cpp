@@ -2,8 +2,8 @@
 
 #include "formats/ascii.h"
 #include "formats/byte_scan.h"
+#include "input/decode_space.h"
 #include "input/table_layout.h"
-#include "input/workspace.h"
 
 namespace thresher {
 namespace {
@@ -47,7 +47,7 @@ void put_columns(const CsvRow& row, const TableLayout& layout, BatchBuilder& bat
   }
 }
 
-class TablePiece final : public Piece {
+class TablePiece final : public FilePiece {
  public:
   TablePiece(std::shared_ptr<const TableLayout> layout, PooledBytes bytes, uint64_t first_line)
       : layout_(std::move(layout)),
@@ -57,8 +57,8 @@ class TablePiece final : public Piece {
 
   uint64_t size() const override { return bytes_->size(); }
 
-  bool decode(const InputFile& file, Workspace& workspace) override {
-    BatchBuilder& batch = workspace.batch;
+  bool decode(const InputFile& file, DecodeSpace& space) override {
+    BatchBuilder& batch = space.batch;
     for (CsvRow row; !rest_.empty() && !batch.full(); line_ += row.lines()) {
       row.read(rest_, layout_->dialect);
       if (row.is_blank()) continue;
@@ -78,7 +78,7 @@ class TablePiece final : public Piece {
   uint64_t line_;
 };
 
-class TableReader final : public Reader {
+class TableReader final : public FormatReader {
  public:
   TableReader(StreamReader in, TableLayout layout)
       : in_(std::move(in)),
@@ -87,7 +87,7 @@ class TableReader final : public Reader {
     in_.consume(layout_->data_offset);
   }
 
-  std::unique_ptr<Piece> next(size_t bytes) override {
+  std::unique_ptr<FilePiece> next(size_t bytes) override {
     PooledBytes rows = in_.take_records(bytes, [&](std::string_view text, bool last) {
       return last ? text.size() : end_of_last_row(text, layout_->dialect);
     });
@@ -105,7 +105,8 @@ class TableReader final : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> read_table(StreamReader in, const InputFile& file, ReadContext& context) {
+std::unique_ptr<FormatReader> read_table(StreamReader in, const InputFile& file,
+                                         ReadContext& context) {
   const bool live = context.options.live;
   std::string_view sample = live ? in.peek_lines(kSampleSize) : in.peek(kSampleSize);
   // A pipe may open with blank lines, which say nothing about the table.

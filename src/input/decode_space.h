@@ -14,8 +14,8 @@
 namespace thresher {
 
 // What decoding needs on one thread. It passes from chunk to chunk, so that its memory is reused.
-struct Workspace {
-  explicit Workspace(ReadContext& context)
+struct DecodeSpace {
+  explicit DecodeSpace(ReadContext& context)
       : options(context.options),
         batch(context.options, context.files),
         fields(context.plan, context.log) {}

@@ -4,21 +4,21 @@
 #include <memory>
 
 #include "formats/container.h"
+#include "input/decode_space.h"
 #include "input/reader.h"
-#include "input/workspace.h"
 
 namespace thresher {
 
 // Damage stops the job even under `--on-error skip`, because the records after it cannot be found.
-class FramePiece : public Piece {
+class ContainerPiece : public FilePiece {
  public:
   uint64_t size() const final { return size_; }
 
-  bool decode(const InputFile& file, Workspace& workspace) final {
+  bool decode(const InputFile& file, DecodeSpace& space) final {
     try {
-      while (!workspace.batch.full()) {
+      while (!space.batch.full()) {
         if (left_ > 0) {
-          add_record(file, number_, workspace);
+          add_record(file, number_, space);
           ++number_;
           --left_;
         } else if (!frame_is_used_up()) {
@@ -26,7 +26,7 @@ class FramePiece : public Piece {
         } else if (frames_.empty()) {
           return true;
         } else {
-          left_ = open_frame(frames_, workspace);
+          left_ = open_frame(frames_, space);
         }
       }
       return false;
@@ -36,15 +36,15 @@ class FramePiece : public Piece {
   }
 
  protected:
-  FramePiece(PooledBytes frames, Codec codec, uint64_t first_number)
+  ContainerPiece(PooledBytes frames, Codec codec, uint64_t first_number)
       : bytes_(std::move(frames)),
         frames_(view(*bytes_)),
         size_(bytes_->size() * expansion_of(codec)),
         number_(first_number) {}
 
   // Takes the next frame, decompresses it, and returns the number of its records.
-  virtual uint64_t open_frame(ByteReader& frames, Workspace& workspace) = 0;
-  virtual void add_record(const InputFile& file, uint64_t number, Workspace& workspace) = 0;
+  virtual uint64_t open_frame(ByteReader& frames, DecodeSpace& space) = 0;
+  virtual void add_record(const InputFile& file, uint64_t number, DecodeSpace& space) = 0;
   virtual bool frame_is_used_up() const = 0;
 
  private:
@@ -56,12 +56,12 @@ class FramePiece : public Piece {
 };
 
 template <class OwnPiece, class Header, auto kReadFrame>
-class FrameReader final : public Reader {
+class ContainerReader final : public FormatReader {
  public:
-  FrameReader(StreamReader in, std::shared_ptr<const Header> header)
+  ContainerReader(StreamReader in, std::shared_ptr<const Header> header)
       : in_(std::move(in)), header_(std::move(header)) {}
 
-  std::unique_ptr<Piece> next(size_t bytes) override {
+  std::unique_ptr<FilePiece> next(size_t bytes) override {
     const auto skip = [&](ByteReader& frames) { return kReadFrame(frames, *header_).count; };
     try {
       auto [frames, records] = take_frames(in_, bytes / expansion_of(header_->codec), skip);
