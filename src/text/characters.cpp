@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "text/chinese_data.h"
 
 namespace thresher {
 namespace {
@@ -37,7 +38,10 @@ bool is_cyrillic_vowel(char32_t character) {
 char32_t fold_further(char32_t character) {
   if (character == U'ё' || character == U'ѐ') return U'е';
   if (character == U'ѝ') return U'и';
-  return character;
+  if (character < U'㐀') return character;
+  const std::span<const Simplification> table = chinese_data().simplifications;
+  const auto found = std::ranges::lower_bound(table, character, {}, &Simplification::traditional);
+  return found != table.end() && found->traditional == character ? found->simplified : character;
 }
 
 Character classify(char32_t character) {
@@ -82,6 +86,10 @@ CharacterKind folded_kind(char32_t character) {
                     uscript_hasScript(code, USCRIPT_KATAKANA) != 0;
   return kana || std::ranges::count(kUnspaced, script) != 0 ? CharacterKind::kUnspaced
                                                             : CharacterKind::kLetter;
+}
+
+bool is_latin(char32_t character) {
+  return uscript_hasScript(static_cast<UChar32>(character), USCRIPT_LATIN) != 0;
 }
 
 namespace detail {

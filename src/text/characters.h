@@ -33,6 +33,8 @@ std::u32string fold_cluster(std::u32string_view cluster);
 // The kind of a character that folding has produced: separator, letter, Han or unspaced.
 CharacterKind folded_kind(char32_t character);
 
+bool is_latin(char32_t character);
+
 namespace detail {
 Character look_up(char32_t character);
 // Filled as characters are met, so a short run touches few pages.

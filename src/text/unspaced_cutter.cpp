@@ -14,7 +14,7 @@ UnspacedCutter::UnspacedCutter() = default;
 
 UnspacedCutter::~UnspacedCutter() = default;
 
-void UnspacedCutter::cut(std::span<const char32_t> text, Buffer<uint32_t>& ends) {
+void UnspacedCutter::cut(std::span<const Character> text, Buffer<uint32_t>& ends) {
   if (!breaker_) {
     UErrorCode status = U_ZERO_ERROR;
     std::unique_ptr<icu::BreakIterator> iterator(
@@ -25,7 +25,7 @@ void UnspacedCutter::cut(std::span<const char32_t> text, Buffer<uint32_t>& ends)
   constexpr size_t kIcuBytesPerCharacter = 32;
   const MemoryCharge charge(text.size() * kIcuBytesPerCharacter);
   icu::UnicodeString units;
-  for (const char32_t character : text) units.append(static_cast<UChar32>(character));
+  for (const Character character : text) units.append(static_cast<UChar32>(character.folded));
   icu::BreakIterator& iterator = *breaker_->iterator;
   iterator.setText(units);
   uint32_t characters = 0;

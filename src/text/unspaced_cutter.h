@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/buffer.h"
+#include "text/characters.h"
 
 namespace thresher {
 
@@ -17,7 +18,7 @@ class UnspacedCutter {
   UnspacedCutter& operator=(const UnspacedCutter&) = delete;
 
   // Appends to `ends` the number of characters up to the end of each word.
-  void cut(std::span<const char32_t> text, Buffer<uint32_t>& ends);
+  void cut(std::span<const Character> text, Buffer<uint32_t>& ends);
 
  private:
   struct Breaker;

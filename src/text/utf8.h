@@ -4,6 +4,7 @@
 #include <unicode/utf8.h>
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace thresher {
@@ -22,6 +23,19 @@ inline char32_t previous_character(std::string_view text, uint32_t& place) {
   U8_PREV_OR_FFFD(reinterpret_cast<const uint8_t*>(text.data()), 0, index, character);
   place = static_cast<uint32_t>(index);
   return static_cast<char32_t>(character);
+}
+
+inline std::u32string decode(std::string_view text) {
+  std::u32string characters;
+  for (uint32_t place = 0; place < text.size();) characters += next_character(text, place);
+  return characters;
+}
+
+// Writes up to four bytes, and returns the end of the character.
+inline char* store_character(char* out, char32_t character) {
+  size_t size = 0;
+  U8_APPEND_UNSAFE(out, size, character);
+  return out + size;
 }
 
 }  // namespace thresher

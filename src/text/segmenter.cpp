@@ -1,0 +1,142 @@
+#include "text/segmenter.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "text/user_dictionary.h"
+
+namespace thresher {
+namespace {
+
+constexpr int64_t kLengthMask = Segmenter::kLongestEntry;
+constexpr int kLengthBits = std::bit_width(Segmenter::kLongestEntry);
+constexpr int64_t kNoPath = INT64_MAX / 2;  // From inside a run of letters.
+constexpr size_t kWholeRun = 0;             // Stands for the length of a run of letters.
+
+// That of a word seen once. Three of them cost less than kNoWord, so up to that length a word that
+// does not exist loses without a test.
+constexpr Cost kUnlistedCost = 18'341;
+constexpr size_t kQuickLength = 3;
+static_assert(kQuickLength * kUnlistedCost < kNoWord);
+
+int64_t path_of(Cost cost, size_t length, int64_t rest) {
+  return (rest | kLengthMask) + (int64_t{cost} << kLengthBits) - static_cast<int64_t>(length);
+}
+
+uint32_t first_length(int64_t path) { return static_cast<uint32_t>(~path & kLengthMask); }
+
+bool is_han(Character character) { return character.kind == CharacterKind::kHan; }
+
+size_t end_of_run(std::span<const Character> phrase, size_t from) {
+  while (from < phrase.size() && !is_han(phrase[from])) ++from;
+  return from;
+}
+
+}  // namespace
+
+Segmenter::Segmenter(std::string_view user_words)
+    : words_(chinese_data().words),
+      user_(UserDictionary::shared(user_words)),
+      user_words_(user_ ? user_->trie() : Trie()) {}
+
+int64_t Segmenter::least_cost(std::span<const Character> phrase) {
+  find_paths(phrase);
+  return paths_[0] >> kLengthBits;
+}
+
+// Works from the end, so that the rest of each path is known. Nearly all words are short, and for
+// those the loop does not branch: the processor overlaps the lookups of many characters.
+void Segmenter::find_paths(std::span<const Character> phrase) {
+  codes_.resize(phrase.size());
+  paths_.resize(phrase.size() + 1);
+  const Trie words = words_;
+  Path* const paths = paths_.data();
+  Code* const codes = codes_.data();
+  paths[phrase.size()] = 0;
+  Path after_one = 0;
+  Path after_two = kNoPath;
+  Path after_three = kNoPath;
+  Code second = 0;
+  Code third = 0;
+  for (size_t from = phrase.size(); from-- > 0;) {
+    const Character character = phrase[from];
+    const Code first = codes[from] = words.code_of(character.folded);
+    const TrieNode one = words.nodes[TrieNode::kRoot + first];
+    const TrieNode two = words.child(one.base, second);
+    const TrieNode three = words.child(two.base, third);
+    Path best = std::min(path_of(two.cost, 2, after_two), path_of(three.cost, 3, after_three));
+    best = std::min(best, path_of(std::min(one.cost, kUnlistedCost), 1, after_one));
+    if (three.base != TrieNode::kLeaf || !is_han(character) ||
+        user_words_.code_of(character.folded) != 0) [[unlikely]] {
+      best = best_path(phrase, from);
+    }
+    paths[from] = best;
+    after_three = std::exchange(after_two, std::exchange(after_one, best));
+    third = std::exchange(second, first);
+  }
+}
+
+// The rule in full: words of any length from both dictionaries, and runs of letters.
+Segmenter::Path Segmenter::best_path(std::span<const Character> phrase, size_t from) const {
+  Path best = 0;
+  if (is_han(phrase[from])) {
+    best = path_of(kUnlistedCost, 1, paths_[from + 1]);
+  } else if (from == 0 || is_han(phrase[from - 1])) {
+    best = path_of(kUnlistedCost, kWholeRun, paths_[end_of_run(phrase, from)]);
+  } else {
+    return kNoPath;
+  }
+  TrieNode built_in{.base = TrieNode::kRoot};
+  TrieNode user{.base = user_ ? TrieNode::kRoot : TrieNode::kLeaf};
+  for (size_t last = from;
+       last < phrase.size() && (built_in.base != TrieNode::kLeaf || user.base != TrieNode::kLeaf);
+       ++last) {
+    built_in = words_.child(built_in.base, codes_[last]);
+    if (user_) user = user_words_.child(user.base, user_words_.code_of(phrase[last].folded));
+    const Cost cost = user.cost != kNoWord ? user.cost : built_in.cost;
+    if (cost < UserDictionary::kRemoved) {
+      best = std::min(best, path_of(cost, last + 1 - from, paths_[last + 1]));
+    }
+  }
+  return best;
+}
+
+void Segmenter::cut(std::span<const Character> phrase, Buffer<uint32_t>& ends) {
+  find_paths(phrase);
+  const auto size = static_cast<uint32_t>(phrase.size());
+  const Path* const paths = paths_.data();
+  uint32_t* out = ends.extend(size);
+  for (uint32_t place = 0; place < size;) {
+    const uint32_t length = first_length(paths[place]);
+    // One test for both, since single characters are too common to predict.
+    if (((length ^ 1) | (first_length(paths[place + 1]) ^ 1)) == 0) [[unlikely]] {
+      const uint32_t begin = place;
+      while (first_length(paths[place]) == 1) ++place;
+      out = cut_singles(phrase, begin, place, out);
+    } else {
+      place = length == kWholeRun ? static_cast<uint32_t>(end_of_run(phrase, place)) : place + length;
+      *out++ = place;
+    }
+  }
+  ends.truncate(out);
+}
+
+// What a user has listed, if only to remove it, is no unknown word.
+uint32_t* Segmenter::cut_singles(std::span<const Character> phrase, uint32_t begin, uint32_t end,
+                                 uint32_t* ends) {
+  uint32_t* const first = ends;
+  ends = unknown_words_.cut({codes_.data() + begin, end - begin}, begin, ends);
+  if (!user_) return ends;
+  std::u32string word;
+  for (uint32_t *next = first, from = begin; next != ends; from = *next++) {
+    word.clear();
+    for (uint32_t place = from; place < *next; ++place) word += phrase[place].folded;
+    if (word.size() == 1 || user_words_.value_of(word) == 0) continue;
+    ends = first;
+    while (begin < end) *ends++ = ++begin;
+    break;
+  }
+  return ends;
+}
+
+}  // namespace thresher

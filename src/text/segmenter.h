@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "base/buffer.h"
+#include "text/characters.h"
+#include "text/chinese_data.h"
+#include "text/unknown_words.h"
+
+namespace thresher {
+
+class UserDictionary;
+
+// Cuts Chinese into the likeliest sequence of dictionary words, and then looks for unknown words
+// among the characters left single. A run of other letters and digits is never cut, though it may
+// be part of a word, as in "t恤". Not thread-safe.
+class Segmenter {
+ public:
+  static constexpr size_t kLongestEntry = 255;  // In characters.
+
+  // `user_words` is AnalysisOptions::dictionary.
+  explicit Segmenter(std::string_view user_words);
+
+  // Appends to `ends` the number of characters up to the end of each word.
+  void cut(std::span<const Character> phrase, Buffer<uint32_t>& ends);
+  // Of the likeliest sequence of dictionary words.
+  int64_t least_cost(std::span<const Character> phrase);
+
+  size_t memory() const { return codes_.memory() + paths_.memory() + unknown_words_.memory(); }
+
+ private:
+  // The cost of a way to the phrase's end and the length of its first word, in one number. The less
+  // of two is the cheaper or, failing that, starts with the longer word.
+  using Path = int64_t;
+
+  void find_paths(std::span<const Character> phrase);
+  Path best_path(std::span<const Character> phrase, size_t from) const;
+  uint32_t* cut_singles(std::span<const Character> phrase, uint32_t begin, uint32_t end,
+                        uint32_t* ends);
+
+  Trie words_;
+  std::shared_ptr<const UserDictionary> user_;
+  Trie user_words_;
+  UnknownWords unknown_words_;
+  Buffer<Code> codes_;
+  Buffer<Path> paths_;  // The best from each character on.
+};
+
+}  // namespace thresher
