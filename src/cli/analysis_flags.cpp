@@ -2,6 +2,7 @@
 
 #include "text/stemmer.h"
 #include "text/stop_words.h"
+#include "text/user_dictionary.h"
 
 namespace thresher {
 
@@ -12,8 +13,12 @@ void AnalysisFlags::declare(Flags& flags) {
              fmt::format("Snowball stems; auto is English and Russian (default {})", fallback_),
              stem_);
   flags
-      .text("--stop-words", "auto|none|en|hadoop|FILE",
+      .text("--stop-words", "auto|none|en|ru|zh|hadoop|FILE",
             fmt::format("Words to leave out (default {})", fallback_), stop_words_)
+      .use = PathUse::kRead;
+  flags
+      .text("--dictionary", "FILE", "More Chinese words: lines of WORD [FREQUENCY] [TAG]",
+            dictionary_)
       .use = PathUse::kRead;
 }
 
@@ -31,6 +36,12 @@ AnalysisOptions AnalysisFlags::applied_to(AnalysisOptions options) const {
   options.tokenizer = tokenizer_.value_or(options.tokenizer);
   options.stem = stem_.value_or(options.stem);
   if (stop_words_) options.stop_words = load_stop_words(*stop_words_);
+  if (dictionary_) {
+    if (options.tokenizer != Tokenizer::kUnicode) {
+      throw Error("--dictionary needs --tokenizer unicode; the others do not cut Chinese");
+    }
+    options.dictionary = load_dictionary(*dictionary_);
+  }
   const Stemmer exists(options.stem);
   return options;
 }

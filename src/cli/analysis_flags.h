@@ -27,6 +27,7 @@ class AnalysisFlags {
   std::optional<Tokenizer> tokenizer_;
   std::optional<std::string> stem_;
   std::optional<std::string> stop_words_;
+  std::optional<std::string> dictionary_;
 };
 
 }  // namespace thresher

@@ -12,6 +12,7 @@ class TokensCommand final : public Command {
   void declare(Flags& flags) override {
     declare_input(flags, input_);
     analysis_.declare(flags);
+    flags.toggle("--pos", "Write each term with its part of speech, as TERM/TAG", options_.tags);
     job_.declare_rows(flags);
     job_.declare_resources(flags);
     flags.preset("sklearn", "--tokenizer sklearn --titles no");
@@ -22,16 +23,17 @@ class TokensCommand final : public Command {
   ExitStatus run() override {
     Job job(job_);
     const RowFormat format = job_.row_format();
-    const AnalysisOptions analysis = analysis_.options();
-    input_.require_utf8 = reads_unicode(analysis.tokenizer);
+    options_.analysis = analysis_.options();
+    input_.require_utf8 = reads_unicode(options_.analysis.tokenizer);
     job.read(input_);
-    list_tokens(job.runner(), analysis, format, job.results());
+    list_tokens(job.runner(), options_, format, job.results());
     job.finish();
     return ExitStatus::kDone;
   }
 
  private:
   InputOptions input_;
+  TokenOptions options_;
   AnalysisFlags analysis_{"none"};
   JobFlags job_;
 };
@@ -41,6 +43,7 @@ const Registration kTokens({
     .name = "tokens",
     .summary = "What the analyser makes of a text: a line of terms a document",
     .examples = "echo 'The cats were running' | thresher tokens - --stem auto --stop-words auto\n"
+                "echo '北京图书馆今天开门' | thresher tokens - --pos\n"
                 "thresher tokens docs.jsonl -o terms.txt",
     .make = make_command<TokensCommand>,
 });

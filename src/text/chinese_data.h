@@ -39,8 +39,8 @@ inline constexpr unsigned kTagBits = 8;
 struct ChineseData {
   Trie words;
   std::span<const TagName> tags;
-  std::span<const PlaceCosts> transitions;  // From each place, and then from the start.
-  std::span<const PlaceCosts> emissions;    // By code.
+  std::span<const PlaceCosts> transitions;          // From each place, and then from the start.
+  std::span<const PlaceCosts> emissions;            // By code.
   std::span<const Simplification> simplifications;  // Sorted.
 };
 

@@ -114,7 +114,8 @@ void Segmenter::cut(std::span<const Character> phrase, Buffer<uint32_t>& ends) {
       while (first_length(paths[place]) == 1) ++place;
       out = cut_singles(phrase, begin, place, out);
     } else {
-      place = length == kWholeRun ? static_cast<uint32_t>(end_of_run(phrase, place)) : place + length;
+      place =
+          length == kWholeRun ? static_cast<uint32_t>(end_of_run(phrase, place)) : place + length;
       *out++ = place;
     }
   }

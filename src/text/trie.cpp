@@ -113,7 +113,8 @@ uint32_t Trie::value_of(std::u32string_view word) const {
 
 BuiltTrie::BuiltTrie(std::span<TrieWord> words) {
   const size_t alphabet = assign_codes(words);
-  std::ranges::sort(words, {}, [](const TrieWord& word) { return std::pair(word.text, ~word.value); });
+  std::ranges::sort(words, {},
+                    [](const TrieWord& word) { return std::pair(word.text, ~word.value); });
   Buffer<Branch> tree = grow_tree(words, codes_);
   nodes_.assign(assign_bases(tree) + alphabet + 1, {});
   values_.assign(nodes_.size(), 0);

@@ -11,6 +11,7 @@
 #include "text/segmenter.h"
 #include "text/unicode_words.h"
 #include "text/utf8.h"
+#include "text/word_file.h"
 
 namespace thresher {
 namespace {
@@ -114,6 +115,16 @@ void UserDictionary::amend(std::u32string_view word, WordFacts& facts) const {
   const Entry& entry = entries_[value - 1];
   facts.frequency = entry.frequency;
   if (entry.tag.size() != 0) facts.tag = entry.tag.in(text_.data());
+}
+
+std::string load_dictionary(const std::string& path) {
+  std::string text = read_word_file(path);
+  try {
+    UserDictionary::shared(text);
+  } catch (const Error& error) {
+    throw Error("{}: {}", path, error.what());
+  }
+  return text;
 }
 
 }  // namespace thresher

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "base/buffer.h"
@@ -41,5 +42,8 @@ class UserDictionary {
   Buffer<Entry> entries_;  // A word's value in the trie is its place here, from 1.
   BuiltTrie trie_;
 };
+
+// The text for AnalysisOptions::dictionary. Throws Error if the file is no such dictionary.
+std::string load_dictionary(const std::string& path);
 
 }  // namespace thresher

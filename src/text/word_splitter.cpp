@@ -60,7 +60,8 @@ Words WordSplitter::split(std::string_view text, uint32_t begin) {
 }
 
 size_t WordSplitter::memory() const {
-  return padded_.memory() + runs_.memory() + hard_.memory() + list_.memory() + unicode_words_.memory();
+  return padded_.memory() + runs_.memory() + hard_.memory() + list_.memory() +
+         unicode_words_.memory();
 }
 
 uint32_t WordSplitter::stretch_end(std::string_view text, uint32_t begin) const {
