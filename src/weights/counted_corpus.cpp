@@ -13,16 +13,33 @@ namespace {
 
 enum Output : uint8_t { kTermLines, kSavedModel };
 
+class PlainCounter final : public BatchCounter {
+ public:
+  explicit PlainCounter(const CountingPlan& plan)
+      : counter_(plan.settings.analysis, plan.settings.ngrams), keep_terms_(plan.keep_terms) {}
+
+  InvertedBatch count(Batch batch, Task& task, Bytes& kept) override {
+    const InvertedBatch counts = counter_.count(batch, task);
+    kept = encode_counts(batch, counts, keep_terms_);
+    return counts;
+  }
+
+ private:
+  TermCounter counter_;
+  bool keep_terms_;
+};
+
 class CountingMapper final : public Mapper {
  public:
   CountingMapper(const CountingPlan& plan, Shuffle& terms, Shuffle& batches)
       : plan_(plan),
         terms_(terms),
         batches_(batches),
-        counter_(plan.settings.analysis, plan.settings.ngrams) {}
+        counter_(plan.make_counter ? plan.make_counter() : std::make_unique<PlainCounter>(plan)) {}
 
   void map(Batch batch, Task& task) override {
-    const InvertedBatch counts = counter_.count(batch, task);
+    Bytes kept;
+    const InvertedBatch counts = counter_->count(batch, task, kept);
     const Origin origin = task.new_origin();
     BlockBuilder block(origin);
     for (size_t rank = 0; rank < counts.terms.size(); ++rank) {
@@ -35,7 +52,7 @@ class CountingMapper final : public Mapper {
       block.add(counts.terms[rank], postings.size());
     }
     task.emit(terms_, std::move(block).finish());
-    keep(task, batches_, origin, batch.size(), encode_counts(batch, counts, plan_.keep_terms));
+    keep(task, batches_, origin, batch.size(), std::move(kept));
     put_fixed(task.shared(), origin);
     put_varint(task.shared(), batch.size());
   }
@@ -44,7 +61,7 @@ class CountingMapper final : public Mapper {
   const CountingPlan& plan_;
   Shuffle& terms_;
   Shuffle& batches_;
-  TermCounter counter_;
+  std::unique_ptr<BatchCounter> counter_;
 };
 
 // Decides on each term and tells the batches that hold it. Shares the columns that its slice adds.
@@ -114,7 +131,7 @@ void count_batches(Runner& runner, const CountingPlan& plan, Shuffle& terms,
   const StageResult result =
       runner.map({.name = "counting",
                   .make_mapper = maker<CountingMapper>(plan, terms, *corpus.batches),
-                  .expansion = TermCounter::expansion(plan.settings.ngrams)});
+                  .expansion = plan.expansion});
   for (ByteReader batches(view(result.shared)); !batches.empty();) {
     corpus.origins.push_back(batches.fixed<Origin>());
     corpus.first_rows.push_back(corpus.shape.rows);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -12,6 +13,14 @@
 
 namespace thresher {
 
+// The work of the map stage, for a job that counts other terms or needs more back than counts.
+class BatchCounter {
+ public:
+  virtual ~BatchCounter() = default;
+  // Puts in `kept` what the batch's group will start with. WeightedBatch needs encode_counts().
+  virtual InvertedBatch count(Batch batch, Task& task, Bytes& kept) = 0;
+};
+
 struct CountingPlan {
   const TfidfSettings& settings;
   const TermLimits& limits;
@@ -19,6 +28,8 @@ struct CountingPlan {
   bool keep_terms = true;             // Whether later stages need the terms' texts.
   Sink* term_lines = nullptr;         // Receives the kept terms, a line each.
   Sink* saved_model = nullptr;        // Receives them as a model file.
+  std::function<std::unique_ptr<BatchCounter>()> make_counter;  // Empty: a TermCounter's work.
+  size_t expansion = TermCounter::expansion(settings.ngrams);   // As in MapStage.
 };
 
 // The reducer's answer about one term of a batch.
