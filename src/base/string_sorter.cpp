@@ -3,7 +3,6 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/encoding.h"
 
@@ -18,16 +17,20 @@ constexpr size_t kFewKeys = 32;
 // From the highest bits down: eleven bytes padded with zeros, how many are real (twelve if more
 // follow), and the string's index.
 Key make_key(std::string_view text, uint32_t index) {
-  std::array<char, 16> bytes{};
-  if (text.size() > kKeyBytes) {
-    std::memcpy(bytes.data(), text.data(), kKeyBytes);
-  } else if (!text.empty()) {
-    std::memcpy(bytes.data(), text.data(), text.size());
-  }
+  // Overlapping loads cover any length without a copy.
+  const char* const bytes = text.data();
+  const size_t size = std::min(text.size(), kKeyBytes);
+  const auto four = [bytes](size_t place) { return uint64_t{big_endian(load<uint32_t>(bytes + place))}; };
+  const auto one = [bytes](size_t place) { return uint64_t{load<uint8_t>(bytes + place)} << (56 - (8 * place)); };
   Key key{};
-  key.hi = big_endian(load<uint64_t>(bytes.data()));
-  key.lo = big_endian(load<uint64_t>(bytes.data() + 8)) |
-           (std::min(text.size(), kKeyBytes + 1) << 32) | index;
+  if (size >= 4) {
+    const size_t high = std::min<size_t>(size, 8);
+    key.hi = (four(0) << 32) | (four(high - 4) << (8 * (8 - high)));
+    key.lo = (four(size - 4) << 32) << (8 * (4 - (size - high)));
+  } else if (size != 0) {
+    key.hi = one(0) | one(size / 2) | one(size - 1);
+  }
+  key.lo |= (std::min(text.size(), kKeyBytes + 1) << 32) | index;
   return key;
 }
 
@@ -49,6 +52,7 @@ struct StringSorter::State {
   Buffer<Key> keys;
   Buffer<Tie> ties;
   Buffer<uint32_t> order;
+  Buffer<bool> firsts;
 };
 
 StringSorter::StringSorter() : state_(std::make_unique<State>()) {}
@@ -56,9 +60,10 @@ StringSorter::StringSorter() : state_(std::make_unique<State>()) {}
 StringSorter::~StringSorter() = default;
 
 std::span<const uint32_t> StringSorter::sort(std::span<const std::string_view> strings) {
-  auto& [sorter, keys, ties, order] = *state_;
+  auto& [sorter, keys, ties, order, firsts] = *state_;
   keys.resize(strings.size());
   for (size_t index = 0; index < keys.size(); ++index) keys[index].lo = index;
+  firsts.assign(keys.size(), false);
   ties.assign(1, {0, keys.size(), 0});
   while (!ties.empty()) {
     const Tie tie = ties.back();
@@ -71,6 +76,7 @@ std::span<const uint32_t> StringSorter::sort(std::span<const std::string_view> s
       sorter(range.data(), range.size(), hwy::SortAscending());
     }
     for (size_t begin = tie.begin, end = begin; begin < tie.end; begin = end) {
+      firsts[begin] = true;
       while (end < tie.end && same_bytes(keys[begin], keys[end])) ++end;
       if (end - begin > 1 && has_more(keys[begin])) {
         ties.push_back({begin, end, tie.depth + kKeyBytes});
@@ -82,8 +88,10 @@ std::span<const uint32_t> StringSorter::sort(std::span<const std::string_view> s
   return order;
 }
 
+std::span<const bool> StringSorter::firsts() const { return state_->firsts; }
+
 size_t StringSorter::memory() const {
-  return state_->keys.memory() + state_->ties.memory() + state_->order.memory();
+  return state_->keys.memory() + state_->ties.memory() + state_->order.memory() + state_->firsts.memory();
 }
 
 }  // namespace thresher

@@ -18,6 +18,8 @@ class StringSorter {
 
   // The indices of `strings` in sorted order; equal strings keep theirs. Valid until the next call.
   std::span<const uint32_t> sort(std::span<const std::string_view> strings);
+  // For each place in that order, whether its string differs from the one before.
+  std::span<const bool> firsts() const;
 
   size_t memory() const;
 

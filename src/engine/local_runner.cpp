@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kUnchargedMemory = 32 * kMiB;
 constexpr size_t kLeastShare = 16 * kMiB;
 // Larger batches repeat fewer words, and smaller ones stay in the cache.
-constexpr size_t kLargestBatch = 8 * kMiB;
+constexpr size_t kLargestBatch = 5 * kMiB;
 constexpr size_t kSmallestBatch = 256 * kKiB;
 constexpr size_t kSkipsReported = 5;
 

@@ -25,26 +25,31 @@ void MergedSlice::load(const SlicePlan& plan, size_t payload_memory) {
 void MergedSlice::read_entries(const SlicePlan& plan, const Piece& piece, std::string_view pages) {
   const size_t first = parts_.size();
   const auto block_origin = static_cast<uint64_t>(piece.block->origin);
+  const auto index = static_cast<uint32_t>(payloads_.size());
   uint64_t payload_offset = piece.payloads_begin;
+  bool check_low = true;
   for (ByteReader reader(pages); !reader.empty();) {
     const auto page = reader.fixed<PageHeader>();
     const bool check_high = plan.high && reader.size() == page.key_bytes;
-    for (uint32_t left = page.entries; left > 0; --left) {
-      const std::string_view key = reader.string();
-      Part part{.count = reader.varint(),
-                .payload_size = reader.varint(),
-                .payload_offset = payload_offset,
-                .piece = static_cast<uint32_t>(payloads_.size())};
-      part.origin = Origin{reader.varint() ^ block_origin};
-      payload_offset += part.payload_size;
-      if (parts_.size() == first && key < plan.low) continue;
-      if (check_high && key >= *plan.high) {
-        reader = ByteReader({});
-        break;
-      }
-      keys_.push_back(key);
-      parts_.push_back(part);
+    ByteReader entries(reader.bytes(page.key_bytes));
+    std::string_view* key = keys_.extend(page.entries);
+    Part* part = parts_.extend(page.entries);
+    while (!entries.empty()) {
+      *key = entries.string();
+      part->count = entries.varint();
+      part->payload_size = entries.varint();
+      part->origin = Origin{entries.varint() ^ block_origin};
+      part->payload_offset = payload_offset;
+      part->piece = index;
+      payload_offset += part->payload_size;
+      check_low = check_low && *key < plan.low;
+      if (check_low) continue;
+      if (check_high && *key >= *plan.high) break;
+      ++key;
+      ++part;
     }
+    keys_.truncate(key);
+    parts_.truncate(part);
   }
   if (parts_.size() == first) return;
   payloads_.push_back({&piece.block->payloads, parts_[first].payload_offset,
@@ -70,14 +75,14 @@ void MergedSlice::read_payloads(size_t payload_memory) {
 void MergedSlice::group() {
   const std::span<const uint32_t> order = sorter_.sort(keys_);
   sorted_parts_.resize(order.size());
+  Part* const sorted = sorted_parts_.data();
+  for (size_t index = 0; index < order.size(); ++index) sorted[index] = parts_[order[index]];
+  const std::span<const bool> firsts = sorter_.firsts();
   groups_.clear();
-  for (size_t index = 0; index < order.size(); ++index) {
-    const Part& part = sorted_parts_[index] = parts_[order[index]];
-    const std::string_view key = keys_[order[index]];
-    if (groups_.empty() || groups_.back().key != key) groups_.push_back({key, 0, {&part, 0}});
-    Group& group = groups_.back();
-    group.count += part.count;
-    group.parts = {group.parts.data(), group.parts.size() + 1};
+  for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
+    uint64_t count = sorted[begin].count;
+    for (end = begin + 1; end < order.size() && !firsts[end]; ++end) count += sorted[end].count;
+    groups_.push_back({keys_[order[begin]], count, {sorted + begin, sorted + end}});
   }
 }
 

@@ -84,8 +84,7 @@ template <Tokenizer Rules>
 ScanResult scan_as(const Scan& job) {
   const Scan scan = job;  // A copy, which the stores below cannot alias.
   const size_t lanes = hn::Lanes(Tag());
-  uint32_t* edge = scan.edges;
-  uint64_t in_word = 0;
+  uint64_t* const words = scan.hard + scan_blocks(scan.size);
   uint64_t any_hard = 0;
   for (size_t block = 0; block < scan_blocks(scan.size); ++block) {
     uint64_t word_bits = 0;
@@ -120,9 +119,16 @@ ScanResult scan_as(const Scan& job) {
     }
     scan.hard[block] = hard_bits;
     any_hard |= hard_bits;
-    edge = append_places(word_bits ^ ((word_bits << 1) | in_word),
+    words[block] = word_bits;
+  }
+
+  // A pass of its own, so that the loads above never wait for the address of a store.
+  uint32_t* edge = scan.edges;
+  uint64_t in_word = 0;
+  for (size_t block = 0; block < scan_blocks(scan.size); ++block) {
+    edge = append_places(words[block] ^ ((words[block] << 1) | in_word),
                          static_cast<uint32_t>(block * kScanBlock), edge);
-    in_word = word_bits >> 63;
+    in_word = words[block] >> 63;
   }
   return {.runs = static_cast<size_t>(edge - scan.edges) / 2, .any_hard = any_hard != 0};
 }

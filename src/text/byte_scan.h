@@ -23,7 +23,8 @@ struct Scan {
   // Receives where each run of word bytes begins and ends; needs room for one a byte of the blocks.
   // A tokenizer that reads Unicode takes every byte outside ASCII as a word byte.
   uint32_t* edges;
-  // Receives a mask a block: the bytes that only the Unicode rules can judge.
+  // Receives a mask a block: the bytes that only the Unicode rules can judge. Needs room for as
+  // many again.
   uint64_t* hard;
 };
 

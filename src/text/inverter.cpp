@@ -1,27 +1,26 @@
 #include "text/inverter.h"
 
+#include <bit>
 #include <utility>
+
+#include "base/scatter.h"
 
 namespace thresher {
 
 void Inverter::add(std::span<const TermId> terms, const Vocabulary& vocabulary) {
   if (states_.size() < vocabulary.size()) states_.resize(vocabulary.size(), {});
-  const uint32_t document_begin = document_ends_.empty() ? 0 : document_ends_.back();
-  auto end = static_cast<uint32_t>(entries_.size());
-  entries_.extend(terms.size());
-  Entry* const entries = entries_.data();
   TermState* const states = states_.data();
-  // Whether a term is new to its document cannot be predicted, so nothing here branches on it.
-  for (const TermId term : terms) {
-    TermState& state = states[number(term)];
-    const auto is_new = static_cast<uint32_t>(state.next <= document_begin);
-    entries[end] = {term, 0};
-    end += is_new;
-    const uint32_t next = state.next + ((end - state.next) & (0 - is_new));
-    ++entries[next - 1].count;
-    state = {next, state.documents + is_new};
+  Entry* entry = entries_.extend(terms.size());
+  // Whether a term is new to its document cannot be predicted, so that is gathered in a mask.
+  for (size_t first = 0; first < terms.size(); first += 64) {
+    const TermId* const run = terms.data() + first;
+    uint64_t is_new = 0;
+    for (size_t index = std::min<size_t>(64, terms.size() - first); index-- > 0;) {
+      is_new = (2 * is_new) + static_cast<uint64_t>(states[number(run[index])].next++ == 0);
+    }
+    for (; is_new != 0; is_new &= is_new - 1) entry++->term = run[std::countr_zero(is_new)];
   }
-  entries_.resize(end);
+  entries_.truncate(entry);
   length_ += static_cast<uint32_t>(terms.size());
 }
 
@@ -33,7 +32,14 @@ void Inverter::add(std::span<const TermId> terms, std::span<const uint32_t> plac
 }
 
 void Inverter::end_document() {
-  document_ends_.push_back(static_cast<uint32_t>(entries_.size()));
+  const auto document = static_cast<uint32_t>(document_lengths_.size());
+  TermState* const states = states_.data();
+  for (Entry& entry : std::span(entries_).subspan(document_begin_)) {
+    TermState& state = states[number(entry.term)];
+    entry.posting = {document, state.next};
+    state = {0, state.documents + 1};
+  }
+  document_begin_ = entries_.size();
   document_lengths_.push_back(std::exchange(length_, 0));
 }
 
@@ -44,7 +50,7 @@ InvertedBatch Inverter::finish(const Vocabulary& vocabulary) {
   for (const TermId term : seen_) states_[number(term)] = {};
   std::swap(lengths_, document_lengths_);
   document_lengths_.clear();
-  document_ends_.clear();
+  document_begin_ = 0;
   entries_.clear();
   tokens_.clear();
   token_places_.clear();
@@ -81,13 +87,9 @@ void Inverter::sort_postings() {
   postings_.resize(entries_.size());
   Posting* const postings = postings_.data();
   TermState* const states = states_.data();
-  const Entry* entry = entries_.data();
-  for (uint32_t document = 0; document < document_ends_.size(); ++document) {
-    for (const Entry* const end = entries_.data() + document_ends_[document]; entry != end;
-         ++entry) {
-      postings[states[number(entry->term)].next++] = {document, entry->count};
-    }
-  }
+  const Entry* const entries = entries_.data();
+  scatter(entries_.size(), [=](size_t index) { return states[number(entries[index].term)].next++; },
+          [=](size_t index, uint32_t place) { postings[place] = entries[index].posting; });
 }
 
 void Inverter::sort_places() {
@@ -102,9 +104,10 @@ void Inverter::sort_places() {
   }
   uint32_t* const places = places_.data();
   TermState* const states = states_.data();
-  for (size_t index = 0; index < tokens_.size(); ++index) {
-    places[states[number(tokens_[index])].next++] = token_places_[index];
-  }
+  const TermId* const tokens = tokens_.data();
+  const uint32_t* const token_places = token_places_.data();
+  scatter(tokens_.size(), [=](size_t index) { return states[number(tokens[index])].next++; },
+          [=](size_t index, uint32_t place) { places[place] = token_places[index]; });
 }
 
 }  // namespace thresher

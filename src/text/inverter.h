@@ -45,12 +45,12 @@ class Inverter {
 
  private:
   struct TermState {
-    uint32_t next;       // While counting, one past its latest entry; then where its next one goes.
+    uint32_t next;       // Its count in the current document; later, where its next posting goes.
     uint32_t documents;  // That hold it.
   };
   struct Entry {
     TermId term;
-    uint32_t count;
+    Posting posting;
   };
 
   void rank_terms(const Vocabulary& vocabulary);
@@ -60,7 +60,7 @@ class Inverter {
   // The batch as it is added.
   Buffer<TermState> states_;  // By id; all zero between batches.
   Buffer<Entry> entries_;     // A document's distinct terms, document after document.
-  Buffer<uint32_t> document_ends_;
+  size_t document_begin_ = 0;  // The current document's first entry.
   Buffer<uint32_t> document_lengths_;
   uint32_t length_ = 0;
   Buffer<TermId> tokens_;

@@ -58,9 +58,8 @@ Vocabulary::Vocabulary() : seed_(process_seed()) { make_room(1); }
     key.low = XXH3_64bits_withSeed(word, size, seed_);
     key.high = kHashedKey;
   }
-  const __uint128_t product = __uint128_t{key.low ^ seed_} * (key.high ^ 0x9E3779B97F4A7C15);
-  const uint64_t hash = static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
-  key.id = static_cast<uint32_t>((hash * 0xD6E8FEB86659FD93) >> shift_);
+  const uint64_t mixed = (key.low ^ seed_) * 0x9E3779B97F4A7C15;
+  key.id = static_cast<uint32_t>(((mixed ^ (mixed >> 32) ^ key.high) * 0xD6E8FEB86659FD93) >> shift_);
   return key;
 }
 

@@ -45,7 +45,7 @@ Words WordSplitter::split(std::string_view text, uint32_t begin) {
   std::memset(padded_.data() + 1 + size, ' ', kScanBlock + 1);
   list_.bytes.resize((blocks * kScanBlock) + kReadAhead);
   runs_.resize(blocks * kScanBlock / 2);
-  hard_.resize(blocks);
+  hard_.resize(2 * blocks);
 
   const ScanResult scan = scan_words(tokenizer_, {.text = padded_.data() + 1,
                                                   .size = size,
@@ -54,6 +54,7 @@ Words WordSplitter::split(std::string_view text, uint32_t begin) {
                                                   .hard = hard_.data()});
   const std::span<const ByteRange> runs(runs_.data(), scan.runs);
   if (!scan.any_hard) return {list_.bytes.data(), runs, runs, end};
+  hard_.resize(blocks);
   apply_unicode_rules(text, begin, runs);
   list_.bytes.extend(kReadAhead);
   return {list_.bytes.data(), list_.words, list_.sources, end};

@@ -34,7 +34,7 @@ void count_tokens(const InvertedBatch& counts, Analyser& analyser, Task& task) {
 void trim_vocabulary(Analyser& analyser, const Task& task) {
   // Old words spread the table over more cache lines, which only their stems repay.
   constexpr size_t kBytesPerWord = 96;
-  const size_t most = analyser.stems() ? size_t{1} << 20 : size_t{1} << 15;
+  const size_t most = analyser.stems() ? size_t{1} << 20 : size_t{1} << 12;
   if (analyser.vocabulary().size() > std::min(most, task.memory_share() / 4 / kBytesPerWord)) {
     analyser.forget();
   }

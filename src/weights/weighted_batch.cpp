@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "base/scatter.h"
+
 namespace thresher {
 namespace {
 
@@ -75,13 +77,23 @@ void WeightedBatch::transpose() {
   }
   std::partial_sum(row_begins_.begin(), row_begins_.end(), slots);
   weights_.resize(row_begins_.back());
-  double* const entries = weights_.data();
-  for (uint32_t rank = 0; rank < columns_.size(); ++rank) {
-    if (!is_kept(rank)) continue;
-    for (const Posting posting : by_term.postings_of(rank)) {
-      store(reinterpret_cast<char*>(entries + slots[posting.document + 1]++),
-            Entry{rank, posting.count});
-    }
+  auto* const entries = reinterpret_cast<char*>(weights_.data());
+
+  // Most terms have a posting or two, so a loop over each one's postings would keep mispredicting.
+  ranks_.assign(by_term.postings.size() + 1, 0);
+  uint32_t* const starts = ranks_.data();
+  for (const uint32_t begin : by_term.begins) starts[begin] = 1;
+  const Posting* const postings = by_term.postings.data();
+  for (uint32_t first = 0, end = 0; first < columns_.size(); first = end + 1) {
+    for (end = first; end < columns_.size() && is_kept(end);) ++end;
+    const uint32_t begin = by_term.begins[first];
+    uint32_t rank = first - 1;
+    scatter(by_term.begins[end] - begin,
+            [=](size_t index) { return slots[postings[begin + index].document + 1]++; },
+            [&](size_t index, uint32_t place) {
+              rank += starts[begin + index];
+              store(entries + (sizeof(Entry) * place), Entry{rank, postings[begin + index].count});
+            });
   }
   row_begins_.resize(documents() + 1);
 }

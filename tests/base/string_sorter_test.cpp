@@ -17,7 +17,7 @@ TEST(StringSorter, EqualsAStableSortOnStringsWithLongCommonPrefixes) {
   for (const size_t count : {0, 1, 20, 3000}) {
     std::vector<std::string> strings(count);
     for (std::string& text : strings) {
-      text.assign(random() % 4 * 10, 'a');
+      text.assign(random() % 3 == 0 ? random() % 14 : random() % 4 * 10, 'a');
       for (size_t left = random() % 4; left > 0; --left) text += "\0a\xFF"[random() % 3];
     }
     const std::vector<std::string_view> views(strings.begin(), strings.end());
@@ -25,6 +25,9 @@ TEST(StringSorter, EqualsAStableSortOnStringsWithLongCommonPrefixes) {
     std::iota(expected.begin(), expected.end(), 0);
     std::ranges::stable_sort(expected, {}, [&](uint32_t index) { return views[index]; });
     EXPECT_TRUE(std::ranges::equal(sorter.sort(views), expected)) << count;
+    for (size_t place = 0; place < count; ++place) {
+      ASSERT_EQ(sorter.firsts()[place], place == 0 || views[expected[place]] != views[expected[place - 1]]);
+    }
   }
 }
 

@@ -63,9 +63,10 @@ Scanned scan_with_vectors(const std::string& text, Tokenizer tokenizer) {
   std::string padded = ' ' + text;
   padded.resize((blocks * kScanBlock) + 2, ' ');
   Scanned result{std::string(blocks * kScanBlock, '?'), std::vector<uint32_t>(blocks * kScanBlock),
-                 std::vector<uint64_t>(blocks)};
+                 std::vector<uint64_t>(2 * blocks)};
   const ScanResult scan = scan_words(tokenizer, {padded.data() + 1, text.size(), result.folded.data(),
                                                  result.edges.data(), result.hard.data()});
+  result.hard.resize(blocks);
   EXPECT_EQ(scan.any_hard, result.hard != std::vector<uint64_t>(blocks));
   result.folded.resize(text.size());
   result.edges.resize(2 * scan.runs);
