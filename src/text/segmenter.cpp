@@ -8,8 +8,11 @@
 namespace thresher {
 namespace {
 
+// A path is its cost, eight bits of cuts, and eight of length, inverted so that ties go to the
+// longer word.
+constexpr int kCostShift = 16;
+constexpr int kCutsShift = 8;
 constexpr int64_t kLengthMask = Segmenter::kLongestEntry;
-constexpr int kLengthBits = std::bit_width(Segmenter::kLongestEntry);
 constexpr int64_t kNoPath = INT64_MAX / 2;  // From inside a run of letters.
 constexpr size_t kWholeRun = 0;             // Stands for the length of a run of letters.
 
@@ -19,9 +22,16 @@ constexpr Cost kUnlistedCost = 18'341;
 constexpr size_t kQuickLength = 3;
 static_assert(kQuickLength * kUnlistedCost < kNoWord);
 
-int64_t path_of(Cost cost, size_t length, int64_t rest) {
-  return (rest | kLengthMask) + (int64_t{cost} << kLengthBits) - static_cast<int64_t>(length);
+int64_t path_of(Cost cost, Cuts cuts, size_t length, int64_t rest) {
+  const int64_t word = (int64_t{cost} << kCostShift) | (int64_t{cuts} << kCutsShift);
+  return (rest >> kCostShift << kCostShift) + word + (kLengthMask - static_cast<int64_t>(length));
 }
+
+int64_t path_of(TrieNode word, size_t length, int64_t rest) {
+  return path_of(word.cost(), word.cuts(), length, rest);
+}
+
+Cuts first_cuts(int64_t path) { return static_cast<Cuts>(path >> kCutsShift); }
 
 uint32_t first_length(int64_t path) { return static_cast<uint32_t>(~path & kLengthMask); }
 
@@ -41,7 +51,7 @@ Segmenter::Segmenter(std::string_view user_words)
 
 int64_t Segmenter::least_cost(std::span<const Character> phrase) {
   find_paths(phrase);
-  return paths_[0] >> kLengthBits;
+  return paths_[0] >> kCostShift;
 }
 
 // Works from the end, so that the rest of each path is known. Nearly all words are short, and for
@@ -53,6 +63,8 @@ void Segmenter::find_paths(std::span<const Character> phrase) {
   Path* const paths = paths_.data();
   Code* const codes = codes_.data();
   paths[phrase.size()] = 0;
+  const bool has_user = user_ != nullptr;
+  user_word_end_ = SIZE_MAX;
   Path after_one = 0;
   Path after_two = kNoPath;
   Path after_three = kNoPath;
@@ -62,12 +74,13 @@ void Segmenter::find_paths(std::span<const Character> phrase) {
     const Character character = phrase[from];
     const Code first = codes[from] = words.code_of(character.folded);
     const TrieNode one = words.nodes[TrieNode::kRoot + first];
-    const TrieNode two = words.child(one.base, second);
-    const TrieNode three = words.child(two.base, third);
-    Path best = std::min(path_of(two.cost, 2, after_two), path_of(three.cost, 3, after_three));
-    best = std::min(best, path_of(std::min(one.cost, kUnlistedCost), 1, after_one));
-    if (three.base != TrieNode::kLeaf || !is_han(character) ||
-        user_words_.code_of(character.folded) != 0) [[unlikely]] {
+    const TrieNode two = words.child(one, second);
+    const TrieNode three = words.child(two, third);
+    Path best = std::min(path_of(two, 2, after_two), path_of(three, 3, after_three));
+    best = std::min(best, path_of(std::min(one.cost(), kUnlistedCost), 0, 1, after_one));
+    if (three.base() != TrieNode::kLeaf || !is_han(character) ||
+        (has_user && (from + kQuickLength >= user_word_end_ ||
+                      user_words_.code_of(character.folded) != 0))) [[unlikely]] {
       best = best_path(phrase, from);
     }
     paths[from] = best;
@@ -77,26 +90,28 @@ void Segmenter::find_paths(std::span<const Character> phrase) {
 }
 
 // The rule in full: words of any length from both dictionaries, and runs of letters.
-Segmenter::Path Segmenter::best_path(std::span<const Character> phrase, size_t from) const {
+Segmenter::Path Segmenter::best_path(std::span<const Character> phrase, size_t from) {
   Path best = 0;
   if (is_han(phrase[from])) {
-    best = path_of(kUnlistedCost, 1, paths_[from + 1]);
+    best = path_of(kUnlistedCost, 0, 1, paths_[from + 1]);
   } else if (from == 0 || is_han(phrase[from - 1])) {
-    best = path_of(kUnlistedCost, kWholeRun, paths_[end_of_run(phrase, from)]);
+    best = path_of(kUnlistedCost, 0, kWholeRun, paths_[end_of_run(phrase, from)]);
   } else {
     return kNoPath;
   }
-  TrieNode built_in{.base = TrieNode::kRoot};
-  TrieNode user{.base = user_ ? TrieNode::kRoot : TrieNode::kLeaf};
-  for (size_t last = from;
-       last < phrase.size() && (built_in.base != TrieNode::kLeaf || user.base != TrieNode::kLeaf);
-       ++last) {
-    built_in = words_.child(built_in.base, codes_[last]);
-    if (user_) user = user_words_.child(user.base, user_words_.code_of(phrase[last].folded));
-    const Cost cost = user.cost != kNoWord ? user.cost : built_in.cost;
-    if (cost < UserDictionary::kRemoved) {
-      best = std::min(best, path_of(cost, last + 1 - from, paths_[last + 1]));
+  TrieNode built_in(TrieNode::kRoot);
+  TrieNode user(user_ ? TrieNode::kRoot : TrieNode::kLeaf);
+  for (size_t end = from + 1; end <= phrase.size(); ++end) {
+    built_in = words_.child(built_in, codes_[end - 1]);
+    if (user_) user = user_words_.child(user, user_words_.code_of(phrase[end - 1].folded));
+    if (user.cost() < UserDictionary::kRemoved) {
+      best = std::min(best, path_of(user, end - from, paths_[end]));
+      user_word_end_ = std::min(user_word_end_, end);
+    } else if (user.cost() == kNoWord && built_in.cost() != kNoWord &&
+               (built_in.cuts() == 0 || end < user_word_end_)) {  // Cuts might break a user's word.
+      best = std::min(best, path_of(built_in, end - from, paths_[end]));
     }
+    if (built_in.base() == TrieNode::kLeaf && user.base() == TrieNode::kLeaf) break;
   }
   return best;
 }
@@ -114,6 +129,9 @@ void Segmenter::cut(std::span<const Character> phrase, Buffer<uint32_t>& ends) {
       while (first_length(paths[place]) == 1) ++place;
       out = cut_singles(phrase, begin, place, out);
     } else {
+      for (unsigned cuts = first_cuts(paths[place]); cuts != 0; cuts &= cuts - 1) {
+        *out++ = place + 1 + static_cast<uint32_t>(std::countr_zero(cuts));
+      }
       place =
           length == kWholeRun ? static_cast<uint32_t>(end_of_run(phrase, place)) : place + length;
       *out++ = place;

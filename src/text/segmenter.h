@@ -15,8 +15,9 @@ namespace thresher {
 class UserDictionary;
 
 // Cuts Chinese into the likeliest sequence of dictionary words, and then looks for unknown words
-// among the characters left single. A run of other letters and digits is never cut, though it may
-// be part of a word, as in "t恤". Not thread-safe.
+// among the characters left single. A compound competes as one word, and is then cut. A run of
+// other letters and digits is never cut, though it may be part of a word, as in "t恤". Not
+// thread-safe.
 class Segmenter {
  public:
   static constexpr size_t kLongestEntry = 255;  // In characters.
@@ -32,12 +33,12 @@ class Segmenter {
   size_t memory() const { return codes_.memory() + paths_.memory() + unknown_words_.memory(); }
 
  private:
-  // The cost of a way to the phrase's end and the length of its first word, in one number. The less
-  // of two is the cheaper or, failing that, starts with the longer word.
+  // The cost of a way to the phrase's end, and the length and cuts of its first word, in one
+  // number. The less of two is the cheaper.
   using Path = int64_t;
 
   void find_paths(std::span<const Character> phrase);
-  Path best_path(std::span<const Character> phrase, size_t from) const;
+  Path best_path(std::span<const Character> phrase, size_t from);
   uint32_t* cut_singles(std::span<const Character> phrase, uint32_t begin, uint32_t end,
                         uint32_t* ends);
 
@@ -46,7 +47,8 @@ class Segmenter {
   Trie user_words_;
   UnknownWords unknown_words_;
   Buffer<Code> codes_;
-  Buffer<Path> paths_;  // The best from each character on.
+  size_t user_word_end_ = 0;  // The earliest, among those that find_paths has met.
+  Buffer<Path> paths_;        // The best from each character on.
 };
 
 }  // namespace thresher

@@ -104,9 +104,9 @@ uint32_t Trie::value_of(std::u32string_view word) const {
   uint32_t value = 0;
   for (const char32_t character : word) {
     const Code code = code_of(character);
-    if (code == 0 || nodes[base + code].code != code) return 0;
+    if (code == 0 || nodes[base + code].code() != code) return 0;
     value = values[base + code];
-    base = nodes[base + code].base;
+    base = nodes[base + code].base();
   }
   return value;
 }
@@ -116,13 +116,17 @@ BuiltTrie::BuiltTrie(std::span<TrieWord> words) {
   std::ranges::sort(words, {},
                     [](const TrieWord& word) { return std::pair(word.text, ~word.value); });
   Buffer<Branch> tree = grow_tree(words, codes_);
-  nodes_.assign(assign_bases(tree) + alphabet + 1, {});
+  const uint32_t highest = assign_bases(tree);
+  if (highest >= TrieNode::kMostBases) throw Error("too many words for one dictionary");
+  nodes_.assign(highest + alphabet + 1, TrieNode());
   values_.assign(nodes_.size(), 0);
   for (const Branch& parent : tree) {
     for (const Branch& child : std::span(tree).subspan(parent.first_child, parent.children)) {
       const TrieWord& word = words[child.first_word];
       const bool ends = word.text.size() == child.depth;
-      nodes_[parent.base + child.code] = {child.base, child.code, ends ? word.cost : kNoWord};
+      nodes_[parent.base + child.code] =
+          ends ? TrieNode(child.base, child.code, word.cost, word.cuts)
+               : TrieNode(child.base, child.code);
       values_[parent.base + child.code] = ends ? word.value : 0;
     }
   }

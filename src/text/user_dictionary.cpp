@@ -93,9 +93,9 @@ BuiltTrie UserDictionary::compile(std::string_view text) {
   Buffer<TrieWord> words;
   for (uint32_t index = 0; index < entries_.size(); ++index) {
     const uint32_t frequency = entries_[index].frequency;
-    words.push_back({{characters.data() + spellings[index].begin, spellings[index].size()},
-                     frequency == 0 ? kRemoved : cost_of_frequency(frequency),
-                     index + 1});
+    words.push_back({.text = {characters.data() + spellings[index].begin, spellings[index].size()},
+                     .value = index + 1,
+                     .cost = frequency == 0 ? kRemoved : cost_of_frequency(frequency)});
   }
   return BuiltTrie(words);
 }

@@ -2,9 +2,11 @@
 // Usage: compile_chinese JIEBA_FOLDER OPENCC_CHARACTERS.txt OUTPUT
 #include <algorithm>
 #include <cstdio>
+#include <deque>
 #include <map>
 #include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/encoding.h"
@@ -44,19 +46,37 @@ char32_t fold(const Folds& folds, char32_t character) {
   return found == folds.end() ? character : found->second;
 }
 
-// Of the spellings that fold to one word, the commonest counts.
-Entries read_entries(const std::string& path, const Folds& folds) {
+// Of the spellings that fold to one word, the commonest counts. The keys point into `words`.
+Entries read_entries(const std::string& path, const Folds& folds,
+                     std::deque<std::u32string>& words) {
   Entries entries;
   std::istringstream fields(read_text(path));
   Entry entry;
   for (std::string spelling; fields >> spelling >> entry.frequency >> entry.tag;) {
-    std::u32string word = decode(spelling);
+    std::u32string& word = words.emplace_back(decode(spelling));
     for (char32_t& character : word) character = fold(folds, character);
     Entry& kept = entries[word];
     if (entry.frequency > kept.frequency) kept = entry;
   }
   if (!fields.eof()) throw Error("{}: a line is not a word, a frequency and a tag", path);
   return entries;
+}
+
+// A compound too long for its cuts to be recorded gets no cost, so its parts are found instead.
+TrieWord word_for(std::u32string_view text, const Entries& entries, std::vector<TagName>& tags) {
+  const Entry& entry = entries.at(text);
+  TagName tag{};
+  entry.tag.copy(tag.data(), tag.size() - 1);
+  const auto number = static_cast<uint32_t>(std::ranges::find(tags, tag) - tags.begin());
+  if (number == tags.size()) tags.push_back(tag);
+  uint64_t cuts = 0;
+  for (const std::u32string_view part : parts_of(text, entries)) {
+    if (part.data() != text.data()) cuts |= uint64_t{1} << (part.data() - text.data() - 1);
+  }
+  return {.text = text,
+          .value = (entry.frequency << kTagBits) | number,
+          .cost = std::in_range<Cuts>(cuts) ? cost_of_frequency(entry.frequency) : kNoWord,
+          .cuts = static_cast<Cuts>(cuts)};
 }
 
 // Calls `visit(outer key, key, cost)` for each number in a Python dictionary of logarithms. A key
@@ -125,17 +145,11 @@ void write_arrays(const std::string& path, const Arrays&... arrays) {
 
 void compile(const std::string& jieba, const std::string& opencc, const std::string& output) {
   const Folds folds = read_folds(opencc);
-  const Entries entries = read_entries(jieba + "/dict.txt", folds);
+  std::deque<std::u32string> spellings;
+  const Entries entries = read_entries(jieba + "/dict.txt", folds, spellings);
   std::vector<TagName> tags;
   std::vector<TrieWord> words;
-  for (const auto& [word, entry] : entries) {
-    TagName tag{};
-    entry.tag.copy(tag.data(), tag.size() - 1);
-    const auto number = static_cast<uint32_t>(std::ranges::find(tags, tag) - tags.begin());
-    if (number == tags.size()) tags.push_back(tag);
-    words.push_back({word, is_phrase(word, entries) ? kNoWord : cost_of_frequency(entry.frequency),
-                     (entry.frequency << kTagBits) | number});
-  }
+  for (const std::u32string& text : spellings) words.push_back(word_for(text, entries, tags));
   const BuiltTrie built(words);
   const Trie trie = built.trie();
   std::vector<Simplification> simplifications;
