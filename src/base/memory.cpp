@@ -6,11 +6,9 @@
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <limits>
 #include <mutex>
 #include <shared_mutex>
-#include <string>
 #include <vector>
 
 #include "base/error.h"
@@ -51,31 +49,7 @@ bool try_charge(size_t bytes) {
 
 size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
 
-// The number after `label` in a kernel status file, or at its start if the label is empty.
-size_t read_number(const std::string& path, const std::string& label = "") {
-  std::ifstream file(path);
-  for (std::string word; word != label && file >> word;) {
-  }
-  size_t number = 0;
-  return file >> number ? number : kUnlimited;
-}
-
 }  // namespace
-
-size_t available_memory() {
-  const size_t kibibytes = read_number("/proc/meminfo", "MemAvailable:");
-  size_t available = std::min(kibibytes, kUnlimited / kKiB) * kKiB;
-  available = std::min(available, read_number("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::")) continue;
-    for (std::string group = line.substr(3) + '/'; !group.empty();) {
-      group.resize(group.rfind('/'));
-      available = std::min(available, read_number("/sys/fs/cgroup" + group + "/memory.max"));
-    }
-  }
-  return available;
-}
 
 MemoryCeiling::MemoryCeiling(size_t allowance, std::function<bool()> relieve)
     : allowance_(allowance), relieve_(std::move(relieve)) {

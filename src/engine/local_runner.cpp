@@ -1,10 +1,9 @@
 #include "engine/local_runner.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/machine.h"
 #include "base/units.h"
 #include "engine/block_store.h"
 #include "engine/scheduler.h"
@@ -22,10 +21,7 @@ constexpr size_t kSmallestBatch = 256 * kKiB;
 constexpr size_t kSkipsReported = 5;
 
 RunOptions with_defaults(RunOptions options) {
-  if (options.threads == 0) {
-    cpu_set_t cores;
-    options.threads = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-  }
+  if (options.threads == 0) options.threads = available_cores();
   if (options.memory == 0) {
     options.memory =
         std::clamp<uint64_t>(available_memory() / 2, RunOptions::kLeastMemory, 4 * kGiB);

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from collections import Counter
 
 from harness import BINARY, ROOT, output
 
@@ -40,6 +41,16 @@ def test_a_forbidden_include_is_noticed(tmp_path):
         "low/a.h includes high/a.h",
         "low/a.h includes ../high/a.h",
     ]
+
+
+def test_no_two_types_share_a_name():
+    """The linker would merge their inline functions without a word."""
+    names = Counter()
+    for path in [*(ROOT / "src").rglob("*.h"), *(ROOT / "src").rglob("*.cpp")]:
+        text = re.sub(r"^namespace \{$.*?^\}  // namespace$", "", path.read_text(), flags=re.M | re.S)
+        names.update(re.findall(r"^(?:class|struct|enum class) (\w+)(?: final)? [:{]", text, re.M))
+    assert "Buffer" in names
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_installed_binary_works_alone(tmp_path):
