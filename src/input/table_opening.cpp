@@ -59,9 +59,13 @@ bool follows_title(const std::vector<Row>& rows, size_t header) {
 // Finds the header, and returns how well it names the columns.
 Names find_header(TableOpening& table, const FieldPlan& plan) {
   Names best = Names::kNone;
-  for (size_t index = 0; index < table.rows.size() && best != Names::kText; ++index) {
+  for (size_t index = 0; index < table.rows.size(); ++index) {
+    // A title of one word may happen to be a usual name.
+    const bool may_be_title =
+        table.header && table.rows[*table.header].filled == 1 && table.rows[index].filled > 1;
+    if (best == Names::kText && !may_be_title) break;
     const Names names = names_in(table.rows[index], plan);
-    if (names <= best) continue;
+    if (names < best || (names == best && !may_be_title)) continue;
     if (follows_title(table.rows, index)) {
       table.header = index;
       best = names;

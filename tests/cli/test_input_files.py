@@ -140,7 +140,9 @@ def test_other_encodings_are_named_not_guessed(encoding, text):
 def test_encoding_faults_name_their_line():
     assert "a.txt: line 3: the text is not UTF-8 (byte 0xE9)" in refusal("a.txt", b"a\nb\ncaf\xe9")
     data = b"text\n\xb2\xe8\n\xff\n"
-    assert "a.csv:3: the text is not valid gbk" in refusal("a.csv", data, "--encoding", "gbk")
+    assert "a.csv:3: the text is not valid gb18030" in refusal(
+        "a.csv", data, "--encoding", "gb18030"
+    )
     assert "UTF-16LE or UTF-16BE" in refusal("a.txt", b"a\0", "--encoding", "utf-16")
     assert "--encoding klingon is not known" in refusal("a.txt", "a", "--encoding", "klingon")
     assert texts("a.txt", b"caf\xe9s", tokenizer="ascii") == ["caf s"]
