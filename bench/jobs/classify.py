@@ -1,0 +1,123 @@
+"""`train` and `predict`: Naive Bayes against scikit-learn, and the defaults against fastText.
+
+The messages are lines of the corpora, labelled with their source. With THRESHER_TEST_DATA set, there
+are also rows for the Chinese SMS messages in that folder.
+"""
+
+import contextlib
+import os
+import re
+import tempfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from types import ModuleType
+
+from bench import corpora
+from bench.comparison import Comparison, execute, python_call, require, thresher
+from bench.peers import fasttext_classifier, sklearn_bayes
+from bench.workspace import BINARY, cached
+
+
+@dataclass(frozen=True)
+class Messages:
+    name: str
+    folder: Path  # Holds train.tsv and test.tsv.
+    chinese: bool
+
+
+def lines_of(corpus: Callable[[], Path]) -> Messages:
+    def make(folder: Path) -> None:
+        sources: dict[str, str] = {}
+        for document in corpora.documents(corpus()):
+            for line in document.text.splitlines():
+                text = " ".join(line.split())
+                if 10 <= len(text) <= 200 and not (chinese and text.isascii()):
+                    sources.setdefault(text, re.split("[/:]", document.id)[0])
+        halves: tuple[list[str], list[str]] = ([], [])
+        for text, source in sources.items():
+            halves[zlib.crc32(text.encode()) % 2].append(f"{source}\t{text}\n")
+        folder.mkdir()
+        for name, half in zip(("train.tsv", "test.tsv"), halves, strict=True):
+            (folder / name).write_text(
+                "".join(sorted(half, key=lambda row: zlib.crc32(row.encode())))
+            )
+
+    chinese = corpus is corpora.chinese
+    name = "Chinese" if chinese else "English"
+    return Messages(f"{name} lines", cached(f"{name.lower()}-lines", make), chinese)
+
+
+def sms() -> Messages:
+    folder = Path(os.environ["THRESHER_TEST_DATA"], "classify/sms-zh").resolve()
+    return Messages("Chinese SMS", folder, chinese=True)
+
+
+def compare_labels(test: Path, ours: Path, theirs: Path) -> str:
+    truth = sklearn_bayes.read_messages(test)[0]
+
+    def accuracy(folder: Path) -> float:
+        rows = (folder / "labels.tsv").read_text().splitlines()[1:]
+        right = (row.split("\t")[1] == label for row, label in zip(rows, truth, strict=True))
+        return sum(right) / len(truth)
+
+    finding = f"accuracy {accuracy(ours):.4f} against {accuracy(theirs):.4f}"
+    require(accuracy(ours) >= accuracy(theirs) - 0.01, finding)
+    return f"{len(truth):,} test messages, {finding}"
+
+
+def compare_models(messages: Messages, peer: ModuleType, ours: Path, theirs: Path) -> str:
+    test = messages.folder / "test.tsv"
+    execute(ours, BINARY, "predict", "model", test, "-o", "labels.tsv")
+    with contextlib.chdir(theirs):
+        peer.predict(test, messages.chinese, theirs / "model")
+    return compare_labels(test, ours, theirs)
+
+
+_models: list[tempfile.TemporaryDirectory[str]] = []  # Removed when the benchmarks end.
+
+
+def compare(verb: str, bayes: bool, make_messages: Callable[[], Messages]) -> Comparison:
+    messages = make_messages()
+    train, test = messages.folder / "train.tsv", messages.folder / "test.tsv"
+    options = ["--algorithm", "nb"] if bayes else []
+    peer = sklearn_bayes if bayes else fasttext_classifier
+    name = f"scikit-learn {version('scikit-learn')}" if bayes else f"fastText {version('fasttext')}"
+    if messages.chinese:
+        name += f" with rjieba {version('rjieba')}"
+    title = f"`{verb}`, {'Naive Bayes' if bayes else 'defaults'}, {messages.name}"
+    if verb == "train":
+        return Comparison(
+            title,
+            thresher("train", train, *options, "-o", "model"),
+            python_call(name, peer.train, train, messages.chinese, Path("model")),
+            partial(compare_models, messages, peer),
+        )
+    _models.append(tempfile.TemporaryDirectory())
+    folder = Path(_models[-1].name)
+    execute(folder, BINARY, "train", train, *options, "-o", "ours")
+    peer.train(train, messages.chinese, folder / "theirs")
+    return Comparison(
+        title,
+        thresher("predict", folder / "ours", test, "-o", "labels.tsv"),
+        python_call(name, peer.predict, test, messages.chinese, folder / "theirs"),
+        partial(compare_labels, test),
+    )
+
+
+SETS: dict[str, Callable[[], Messages]] = {
+    "chinese": partial(lines_of, corpora.chinese),
+    "english": partial(lines_of, corpora.english_tenth),
+}
+if os.environ.get("THRESHER_TEST_DATA"):
+    SETS["sms"] = sms
+
+ROWS = {
+    f"{verb}-{model}-{name}": partial(compare, verb, model == "nb", messages)
+    for name, messages in SETS.items()
+    for model in ("nb", "default")
+    for verb in ("train", "predict")
+}

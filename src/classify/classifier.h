@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "classify/key_table.h"
+#include "classify/stored_model.h"
+
+namespace thresher {
+
+// A model that is ready to label messages, through a Predictor for each thread. Immutable, and so
+// thread-safe. Whatever its algorithm, it is linear in a message's features.
+class Classifier {
+ public:
+  explicit Classifier(const StoredModel& model);
+  // These verify the whole model, and throw Error with its name.
+  static Classifier from_bytes(std::string_view file, std::string_view name);
+  static Classifier open(const std::string& path);
+
+  const ModelHeader& header() const { return header_; }
+  const TrainOptions& options() const { return header_.options; }
+  const Labels& labels() const { return header_.labels; }
+  // From a feature's key to its row.
+  const KeyTable& features() const { return features_; }
+
+  // Sets each label's score for a message with the features of `rows`. Their softmax is the labels'
+  // probabilities.
+  void score(std::span<const uint32_t> rows, std::span<double> scores) const;
+  // What the weights of a message with that many rows are multiplied by.
+  double scale(size_t rows) const { return header_.calibration ? length_scale(rows) : 1; }
+  // Only differences between labels have a meaning.
+  double weight(uint32_t row, size_t label) const {
+    if (columns_ == 1) return label == 1 ? weights_[row] : 0;
+    return weights_[(row * columns_) + label];
+  }
+
+ private:
+  void weigh_counts(const FeatureCounts& counts);
+
+  ModelHeader header_;
+  size_t columns_;
+  KeyTable features_;
+  Buffer<double> weights_;  // By row, then by column.
+  std::vector<double> biases_;
+  std::vector<double> priors_;  // The scores of a message without a known feature.
+};
+
+// A few lines on how the model was made and what it holds.
+std::vector<std::string> describe(const ModelHeader& header, size_t features);
+
+}  // namespace thresher

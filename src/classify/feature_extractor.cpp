@@ -1,0 +1,203 @@
+#include "classify/feature_extractor.h"
+
+#include <xxhash.h>
+
+#include <bit>
+#include <utility>
+
+namespace thresher {
+namespace {
+
+constexpr size_t kMostTermsKept = size_t{1} << 16;
+// A long text has words enough, so only this many of its characters are taken in runs.
+constexpr size_t kCharactersInRuns = 1000;
+constexpr uint32_t kLongestRun = 4;
+constexpr uint32_t kLongestHanRun = 2;
+
+bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
+
+// The start of `text` that PlainText can take. It ends at white space if there is any.
+std::string_view first_piece(std::string_view text) {
+  if (text.size() <= PlainText::kLongest) return text;
+  size_t end = text.find_last_of(" \t\n", PlainText::kLongest);
+  if (end == std::string_view::npos || end == 0) {
+    end = PlainText::kLongest;
+    while (end > PlainText::kLongest - 3 && continues_character(text[end])) --end;
+  }
+  return text.substr(0, end);
+}
+
+// A tag's first letter is its class; any others refine it.
+WordClass class_of(std::string_view tag) {
+  if (tag.starts_with('n')) return WordClass::kNoun;
+  if (tag.starts_with('v')) return WordClass::kVerb;
+  return tag.starts_with('a') ? WordClass::kAdjective : WordClass::kOther;
+}
+
+// Two classes for each doubling.
+FeatureKey length_key(uint64_t characters) {
+  return make_key(extend_hash(0, std::bit_width(characters * characters)), FeatureKind::kLength);
+}
+
+}  // namespace
+
+std::string joined(Fields fields) {
+  std::string text;
+  for (const std::string_view& field : fields)
+    (text += &field == fields.data() ? "" : "\n") += field;
+  return text;
+}
+
+uint64_t hash_of(Fields fields) {
+  uint64_t hash = 0;
+  for (const std::string_view field : fields) {
+    hash = XXH3_64bits_withSeed(field.data(), field.size(), hash);
+  }
+  return hash;
+}
+
+FeatureExtractor::FeatureExtractor(const TrainOptions& options)
+    : all_features_(options.feature_set() == FeatureSet::kAll),
+      undisguise_(options.undisguise && options.analysis.tokenizer == Tokenizer::kUnicode),
+      analyser_(options.analysis) {
+  if (options.selection == Selection::kMultifactor)
+    dictionary_.emplace(options.analysis.dictionary);
+}
+
+std::span<const FeatureKey> FeatureExtractor::extract(Fields fields) { return read<false>(fields); }
+std::span<const FeatureKey> FeatureExtractor::locate(Fields fields) { return read<true>(fields); }
+
+void FeatureExtractor::report(Counters& counters) {
+  counters.add(counter::kTokens, std::exchange(tokens_, 0));
+  analyser_.report(counters);
+}
+
+template <bool Locate>
+std::span<const FeatureKey> FeatureExtractor::read(Fields fields) {
+  keys_.clear();
+  sources_.clear();
+  uint32_t offset = 0;
+  uint64_t characters = 0;
+  for (std::string_view field : fields) {
+    previous_word_ = 0;
+    while (!field.empty()) {
+      piece_ = first_piece(field);
+      const auto size = static_cast<uint32_t>(piece_.size());
+      if (undisguise_ || all_features_) {
+        plain_.read(piece_, undisguise_);
+        piece_ = plain_.text();
+      }
+      add_words<Locate>(offset);
+      if (all_features_ && characters < kCharactersInRuns) {
+        add_characters<Locate>(offset, kCharactersInRuns - characters);
+      }
+      characters += plain_.glyphs().size();
+      offset += size;
+      field.remove_prefix(size);
+    }
+    ++offset;
+  }
+  if (all_features_ && !keys_.empty()) {
+    keys_.push_back(length_key(characters));
+    if constexpr (Locate) sources_.push_back({});
+  }
+  return keys_;
+}
+
+template <bool Locate>
+void FeatureExtractor::add_words(uint32_t offset) {
+  if (analyser_.vocabulary().size() > kMostTermsKept) {
+    analyser_.forget();
+    term_keys_.clear();
+  }
+  if constexpr (Locate) {
+    analyser_.for_tokens(piece_, [&](std::span<const Token> tokens) {
+      term_keys_.resize(analyser_.vocabulary().size(), 0);
+      for (const Token& token : tokens) {
+        if (token.stop) continue;
+        const ByteRange source = plain_.source_of(token.source);
+        add_word<true>(token.term, {offset + source.begin, offset + source.end});
+      }
+    });
+  } else {
+    analyser_.for_terms(piece_, [&](std::span<const TermId> terms) {
+      term_keys_.resize(analyser_.vocabulary().size(), 0);
+      for (const TermId term : terms) add_word<false>(term, {});
+      tokens_ += terms.size();
+    });
+  }
+}
+
+template <bool Locate>
+[[gnu::always_inline]] inline void FeatureExtractor::add_word(TermId term, ByteRange source) {
+  FeatureKey key = term_keys_[number(term)];
+  if (key == 0) [[unlikely]] {
+    key = work_out_key(term);
+  }
+  keys_.push_back(key);
+  if constexpr (Locate) sources_.push_back(source);
+  if (!all_features_) return;
+  if (previous_word_ != 0) {
+    const uint64_t hash = extend_hash(extend_hash(0, previous_word_), key);
+    keys_.push_back(
+        make_key(hash, FeatureKind::kWordPair, length_of(previous_word_) + length_of(key)));
+    if constexpr (Locate) sources_.push_back({previous_begin_, source.end});
+  }
+  previous_word_ = key;
+  previous_begin_ = source.begin;
+}
+
+FeatureKey FeatureExtractor::work_out_key(TermId term) {
+  const std::string_view word = analyser_.vocabulary()[term];
+  uint64_t hash = 0;
+  uint32_t length = 0;
+  for (const char byte : word) {
+    const bool masked = all_features_ && byte >= '0' && byte <= '9';
+    hash = extend_hash(hash, static_cast<uint8_t>(masked ? '0' : byte));
+    length += static_cast<uint32_t>(!continues_character(byte));
+  }
+  const WordClass word_class =
+      dictionary_ ? class_of(dictionary_->describe(word).tag) : WordClass::kOther;
+  return term_keys_[number(term)] =
+             make_key(hash, FeatureKind::kWord, std::max(length, 1U), word_class);
+}
+
+// Takes the first `count` glyphs, with a space at each end and no two together.
+template <bool Locate>
+void FeatureExtractor::add_characters(uint32_t offset, size_t count) {
+  const auto glyphs = plain_.glyphs().first(std::min(count, plain_.glyphs().size()));
+  line_.resize(glyphs.size() + 2);
+  Glyph* last = line_.data();
+  *last = {.folded = U' ', .kind = GlyphKind::kSpace};
+  for (const Glyph glyph : glyphs) {
+    if (glyph.folded != U' ' || last->folded != U' ') *++last = glyph;
+  }
+  if (last->folded != U' ') {
+    last[1] = {.folded = U' ', .kind = GlyphKind::kSpace, .begin = last->end, .end = last->end};
+    ++last;
+  }
+  FeatureKey* out = keys_.extend(kLongestRun * line_.size());
+  for (const Glyph* first = line_.data(); first < last; ++first) {
+    const auto add = [&](FeatureKey key, const Glyph& end) {
+      *out++ = key;
+      if constexpr (Locate) sources_.push_back({offset + first->begin, offset + end.end});
+    };
+    uint64_t hash = extend_hash(0, first->folded);
+    if (first->folded != U' ') {
+      const bool symbol =
+          first->kind == GlyphKind::kFiller || first->kind == GlyphKind::kPunctuation;
+      add(make_key(hash, symbol ? FeatureKind::kSymbol : FeatureKind::kCharacters), *first);
+    }
+    bool han = first->kind == GlyphKind::kHan;
+    for (uint32_t length = 2; length <= kLongestRun && first + length - 1 <= last; ++length) {
+      const Glyph& next = first[length - 1];
+      han |= next.kind == GlyphKind::kHan;
+      if (han && length > kLongestHanRun) break;
+      hash = extend_hash(hash, next.folded);
+      add(make_key(hash, FeatureKind::kCharacters, length), next);
+    }
+  }
+  keys_.truncate(out);
+}
+
+}  // namespace thresher

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/buffer.h"
+#include "classify/feature_key.h"
+#include "classify/options.h"
+#include "classify/plain_text.h"
+#include "text/analyser.h"
+#include "text/dictionary.h"
+
+namespace thresher {
+
+// A message's texts. No feature crosses from one to the next. Byte ranges count as if a line end
+// stood between them.
+using Fields = std::span<const std::string_view>;
+
+// The text that those byte ranges refer to.
+std::string joined(Fields fields);
+
+// The same for equal messages, on every machine.
+uint64_t hash_of(Fields fields);
+
+// Turns a message into features. One for each thread; its memory is bounded but for the result.
+class FeatureExtractor {
+ public:
+  explicit FeatureExtractor(const TrainOptions& options);
+
+  // In an order that the message fixes, with repeats. Valid until the next call of either method.
+  std::span<const FeatureKey> extract(Fields fields);
+  // The same, and sets sources() to where each stands. The length stands nowhere.
+  std::span<const FeatureKey> locate(Fields fields);
+  std::span<const ByteRange> sources() const { return sources_; }
+
+  // Adds the tokens and the long words since the last call.
+  void report(Counters& counters);
+
+ private:
+  template <bool Locate>
+  std::span<const FeatureKey> read(Fields fields);
+  template <bool Locate>
+  void add_words(uint32_t offset);
+  template <bool Locate>
+  void add_word(TermId term, ByteRange source);
+  template <bool Locate>
+  void add_characters(uint32_t offset, size_t count);
+  FeatureKey work_out_key(TermId term);
+
+  bool all_features_;
+  bool undisguise_;
+  std::optional<Dictionary> dictionary_;  // If the selection goes by part of speech.
+  Analyser analyser_;
+  PlainText plain_;
+  std::string_view piece_;        // Of a field, without its disguise.
+  Buffer<FeatureKey> term_keys_;  // By term; zero until it is worked out.
+  Buffer<FeatureKey> keys_;
+  Buffer<ByteRange> sources_;
+  Buffer<Glyph> line_;
+  FeatureKey previous_word_ = 0;
+  uint32_t previous_begin_ = 0;
+  uint64_t tokens_ = 0;
+};
+
+}  // namespace thresher

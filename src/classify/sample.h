@@ -1,0 +1,65 @@
+// The messages that the SVM and the calibration see: the distinct ones with the least hashes, for
+// as long as they fit in TrainOptions::sample_size. No split of the input changes which those are.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "classify/feature_counts.h"
+#include "classify/feature_extractor.h"
+#include "classify/options.h"
+#include "engine/stage.h"
+
+namespace thresher {
+
+// A mapper's part: emits the messages that may be in the sample.
+class SampleWriter {
+ public:
+  SampleWriter(Shuffle& shuffle, uint64_t sample_size) : shuffle_(shuffle), size_(sample_size) {}
+
+  // `record` must live until the flush.
+  void offer(const Record& record, size_t features);
+  void flush(Task& task);
+
+ private:
+  struct Candidate {
+    uint64_t hash;
+    uint64_t weight;
+    const Record* record;
+  };
+
+  void lower_ceiling();
+
+  Shuffle& shuffle_;
+  uint64_t size_;
+  Buffer<Candidate> waiting_;
+  // Once those that this writer has emitted fill a sample, no greater hash can be in it.
+  Buffer<Candidate> emitted_;
+  uint64_t emitted_weight_ = 0;
+  uint64_t ceiling_ = UINT64_MAX;
+};
+
+struct Example {
+  std::span<const uint32_t> rows;  // Of its features.
+  uint64_t copies;                 // Of this text, with this label, in the input.
+  uint16_t label;
+  uint16_t fold;
+};
+
+struct Sample {
+  static constexpr uint16_t kFolds = 3;
+
+  Buffer<Example> examples;            // In order of hash. Equal texts share a fold.
+  std::vector<Buffer<uint32_t>> rows;  // What the examples point into.
+};
+
+// `candidates` is what the SampleWriters emitted, and `keys` are the model's features.
+Sample draw_sample(Runner& runner, Shuffle& candidates, const TrainOptions& options,
+                   const Labels& labels, std::span<const FeatureKey> keys);
+
+// A message's fields as bytes, and back. The views point into those bytes.
+void put_fields(Bytes& out, Fields fields);
+void append_fields(ByteReader& in, Buffer<std::string_view>& fields);
+
+}  // namespace thresher

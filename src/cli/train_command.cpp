@@ -1,0 +1,92 @@
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <optional>
+
+#include "classify/classifier.h"
+#include "classify/training.h"
+#include "cli/classify_flags.h"
+#include "cli/command.h"
+
+namespace thresher {
+namespace {
+
+// Holds the model against other updates, which wait their turn, for as long as the result lives.
+File lock_model(const std::string& path) {
+  while (true) {
+    File file = File::open(path);
+    struct stat locked{};
+    struct stat named{};
+    if (flock(file.descriptor(), LOCK_EX) != 0 || fstat(file.descriptor(), &locked) != 0 ||
+        stat(path.c_str(), &named) != 0) {
+      throw_system_error("lock", path);
+    }
+    // The update before this one may have put a new file in its place.
+    if (locked.st_ino == named.st_ino) return file;
+  }
+}
+
+class TrainCommand final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    declare_labelled_input(flags, input_);
+    training_.declare(flags);
+    flags.real("--max-false-positive-rate",
+               "Set the threshold so that at most this share of other messages gets that label",
+               training_.max_false_positive_rate, 0, 1);
+    flags.group("Output");
+    Flag& output = flags.text("-o,--output", "MODEL", "Where the model goes", job_.output);
+    output.use = PathUse::kWritten;
+    output.required = true;
+    flags.toggle("--append", "Add the messages to that model, which is Naive Bayes", append_);
+    flags.toggle("--remove", "Take them out of it again", remove_);
+    job_.declare_resources(flags);
+  }
+
+  ExitStatus run() override {
+    if (append_ && remove_) throw Error("give --append or --remove, not both");
+    Job job(job_);
+    std::optional<File> lock;
+    std::optional<StoredModel> old;
+    if (append_ || remove_) {
+      lock.emplace(lock_model(job_.output));
+      old = StoredModel::read(view(read_file(job_.output)), job_.output);
+      training_.require_same(old->header.options, job_.output);
+    }
+    const TrainOptions options = old ? old->header.options : training_.options();
+    read_messages(job, input_, options);
+    File& file = job.files().add(job_.output, OutputFiles::Durability::kSynced);
+    const StoredModel model =
+        old ? update_classifier(job.runner(), *old, append_ ? Update::kAdd : Update::kRemove)
+            : train_classifier(job.runner(), options);
+    model.write(file);
+    for (std::string& line : describe(model.header, model.features())) job.note(std::move(line));
+    if (old && options.selects()) job.note("The features stay those that were selected at first");
+    if (old && options.calibrates()) job.note("The calibration stays that of the first training");
+    job.finish();
+    return ExitStatus::kDone;
+  }
+
+ private:
+  InputOptions input_;
+  TrainingFlags training_;
+  JobFlags job_;
+  bool append_ = false;
+  bool remove_ = false;
+};
+
+const Registration kTrain({
+    .place = 80,
+    .name = "train",
+    .summary = "Learn a spam filter or any text classifier",
+    .examples =
+        "thresher train messages.tsv -o spam.model   # label<TAB>text\n"
+        "thresher train messages.tsv --max-false-positive-rate 0.001 -o spam.model\n"
+        "thresher train mail/ --label-from folder --algorithm nb -o mail.model\n"
+        "thresher train reported.tsv --append -o mail.model\n"
+        "thresher train spam.seq ham.seq --label-from file --preset multifactor -o sms.model",
+    .make = make_command<TrainCommand>,
+});
+
+}  // namespace
+}  // namespace thresher
