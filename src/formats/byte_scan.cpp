@@ -36,6 +36,19 @@ HWY_INLINE uint64_t bits_of(hn::Mask<Tag> mask) {
   return bits;
 }
 
+void mark_byte_in(std::string_view text, char byte, uint64_t* marks) {
+  const Tag tag;
+  const auto* const bytes = reinterpret_cast<const uint8_t*>(text.data());
+  const auto wanted = hn::Set(tag, static_cast<uint8_t>(byte));
+  for (size_t base = 0; base < text.size(); base += kBlock) {
+    uint64_t bits = 0;
+    for (size_t next = 0; next < kBlock; next += hn::Lanes(tag)) {
+      bits |= bits_of(hn::Eq(hn::LoadU(tag, bytes + base + next), wanted)) << next;
+    }
+    *marks++ = bits & (UINT64_MAX >> (kBlock - std::min(kBlock, text.size() - base)));
+  }
+}
+
 HWY_INLINE JsonMarks mark_block(const char* block) {
   const Tag tag;
   JsonMarks marks{};
@@ -67,6 +80,7 @@ HWY_AFTER_NAMESPACE();
 namespace thresher {
 
 HWY_EXPORT(count_byte_in);
+HWY_EXPORT(mark_byte_in);
 HWY_EXPORT(mark_json_in);
 
 size_t count_byte(std::string_view text, char byte) {
@@ -77,6 +91,10 @@ size_t end_of_last(std::string_view text, char byte) {
   if (text.empty()) return 0;
   const auto* const last = static_cast<const char*>(memrchr(text.data(), byte, text.size()));
   return last == nullptr ? 0 : static_cast<size_t>(last - text.data()) + 1;
+}
+
+void mark_byte(std::string_view text, char byte, uint64_t* marks) {
+  HWY_DYNAMIC_DISPATCH(mark_byte_in)(text, byte, marks);
 }
 
 void mark_json(std::string_view text, JsonMarks* marks) {

@@ -12,6 +12,10 @@ size_t count_byte(std::string_view text, char byte);
 // The position after the last `byte` in `text`; zero if there is none.
 size_t end_of_last(std::string_view text, char byte);
 
+// Writes a word for each 64 bytes of `text` or part of them, with a bit for each `byte`, lowest
+// first. It reads up to 63 bytes past the end.
+void mark_byte(std::string_view text, char byte, uint64_t* marks);
+
 // A bit for each of 64 bytes, lowest first.
 struct JsonMarks {
   uint64_t quotes;

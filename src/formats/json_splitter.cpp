@@ -55,6 +55,12 @@ void for_each_punctuation(std::string_view text, size_t start, Visit visit) {
 
 }  // namespace
 
+void JsonSplitter::check_start(char first) {
+  if (first == '[' || first == '{') return;
+  throw DamagedData("a JSON file must start with [ or {{, not \"{}\"; see --input-format",
+                    excerpt({&first, 1}));
+}
+
 size_t JsonSplitter::split_records(std::string_view text, size_t start, Buffer<Range>& records) {
   const auto add = [&](size_t end) {
     records.push_back({static_cast<uint32_t>(start), static_cast<uint32_t>(end)});
@@ -87,10 +93,7 @@ size_t JsonSplitter::split(std::string_view text, bool last, Buffer<Range>& reco
   if (state_ == State::kStart) {
     done = text.find_first_not_of(kSpace);
     if (done == std::string_view::npos) return text.size();
-    if (text[done] != '[' && text[done] != '{') {
-      throw DamagedData("a JSON file must start with [ or {{, not \"{}\"; see --input-format",
-                        excerpt(text.substr(done, 1)));
-    }
+    check_start(text[done]);
     state_ = text[done] == '[' ? State::kInArray : State::kInObjects;
     if (state_ == State::kInArray) ++done;
   }

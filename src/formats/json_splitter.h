@@ -16,6 +16,9 @@ class JsonSplitter {
     uint32_t end;
   };
 
+  // Throws DamagedData unless a text of records can start with this byte.
+  static void check_start(char first);
+
   // Replaces `records` with the whole ones in `text`, which is under 4 GiB and starts where the
   // call before stopped. Returns where this one stopped. With `last`, nothing follows `text`.
   // Throws DamagedData if the brackets around the records are wrong.

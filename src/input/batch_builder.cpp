@@ -1,8 +1,10 @@
 #include "input/batch_builder.h"
 
 #include <charconv>
+#include <new>
 
 #include "formats/byte_scan.h"
+#include "formats/json_string.h"
 #include "formats/text_encoding.h"
 
 namespace thresher {
@@ -34,7 +36,8 @@ void BatchBuilder::start(size_t bytes, std::vector<std::string>& skip_reasons) {
 
 void BatchBuilder::begin_record(const InputFile& file, uint64_t number) {
   file_ = &file;
-  entries_.push_back({file.index, number, field_ends_.size(), {}, file.format, false, false});
+  new (entries_.extend(1))
+      Entry{file.index, number, field_ends_.size(), {}, file.format, false, false};
 }
 
 void BatchBuilder::check_encoding(std::string_view value) const {
@@ -66,6 +69,14 @@ void BatchBuilder::put(Role role, std::string_view value) {
   } else if (role == Role::kLabel) {
     throw BadRecord("the record has more than one {}", options_.label_names.noun);
   }
+}
+
+void BatchBuilder::put_escaped(Role role, std::string_view json) {
+  const size_t start = text_.size();
+  append_unescaped(json, text_);
+  if (role == Role::kText) return field_ends_.push_back(text_.size());
+  put(role, view(text_).substr(start));
+  text_.resize(start);
 }
 
 void BatchBuilder::put_document(Bytes& text) {
@@ -107,9 +118,8 @@ void BatchBuilder::skip_record(std::string_view cause) {
   Entry& entry = entries_.back();
   std::string reason = fmt::format("{}: {}", file_->place(entry.number), cause);
   if (!options_.skip_errors) {
-    const bool may_be_stray = file_->in_folder && !options_.format && !is_document(entry.format);
     throw Error("{} (--on-error skip goes on without such records{})", reason,
-                may_be_stray ? "; --input-format text reads every file as plain text" : "");
+                file_->advice(options_));
   }
   if (skip_reasons_->size() < kSkipReasons) skip_reasons_->push_back(std::move(reason));
   field_ends_.resize(entry.first_field);

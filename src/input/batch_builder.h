@@ -44,6 +44,8 @@ class BatchBuilder {
   }
   // Each text is a further field. Of the other roles, the first value that is not empty counts.
   void put(Role role, std::string_view value);
+  // As put(), for what append_unescaped() takes.
+  void put_escaped(Role role, std::string_view json);
   void mark_list() { entries_.back().is_list = true; }
   // As put() for a text, but may exchange the buffer for another instead of copying it.
   void put_document(Bytes& text);

@@ -1,6 +1,7 @@
 #include "input/field_finder.h"
 
 #include <algorithm>
+#include <new>
 
 namespace thresher {
 namespace {
@@ -56,10 +57,11 @@ void FieldFinder::begin_record() {
   body_is_null_ = false;
 }
 
-void FieldFinder::put(const Field& field, std::string_view value) {
+void FieldFinder::put(const Field& field, std::string_view value, bool is_escaped) {
   for (const FieldPlan::Match match : field.use_.matches) {
     best_ranks_[match.slot] = std::min(best_ranks_[match.slot], match.rank);
-    values_.push_back({match, value, 0});
+    // Built in place: copying a struct that was just written in small parts stalls the processor.
+    new (values_.extend(1)) Value{match, value, 0, is_escaped};
   }
 }
 
@@ -91,7 +93,11 @@ const FieldSlot* FieldFinder::end_record(BatchBuilder& batch) {
     for (const Value& value : values_) {
       if (value.match.rank != rank) continue;
       if (value.in_list && slots[slot].is_body) batch.mark_list();
-      batch.put(slots[slot].role, value.copy == 0 ? value.text : copies_[value.copy - 1]);
+      if (value.is_escaped) {
+        batch.put_escaped(slots[slot].role, value.text);
+      } else {
+        batch.put(slots[slot].role, value.copy == 0 ? value.text : copies_[value.copy - 1]);
+      }
     }
   }
   if (!has_body) return &slots[plan_.slot_of(Role::kText)];

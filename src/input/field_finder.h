@@ -36,8 +36,7 @@ class FieldFinder {
   FieldFinder(const FieldPlan& plan, ReadLog& log);
 
   // Adds a record to `batch`. `walk(finder, root)` goes through it, and may be called again with
-  // another finder, to list the fields for a message. That ends the life of the values that it
-  // gave.
+  // another finder, to list the fields for a message.
   template <class Walk>
   void add(BatchBuilder& batch, const InputFile& file, uint64_t number, const Walk& walk) {
     batch.add(file, number, [&] {
@@ -65,10 +64,9 @@ class FieldFinder {
     }
     return if_useful(learn(*parent, position, key));
   }
-  // Forgets the values so far, for a walk that starts again.
-  void begin_record();
-  // `value` must last until the walk has ended.
-  void put(const Field& field, std::string_view value);
+
+  // `value` must outlast the walk. If `is_escaped`, it is the inside of a JSON string.
+  void put(const Field& field, std::string_view value, bool is_escaped = false);
   // For a value that will not last.
   void put_copy(const Field& field, std::string_view value);
   // A null or an empty array: the field is there, with nothing in it.
@@ -90,6 +88,7 @@ class FieldFinder {
     FieldPlan::Match match;
     std::string_view text;
     size_t copy;  // If not zero, the text is `copies_[copy - 1]` instead.
+    bool is_escaped;
     bool in_list = false;
   };
 
@@ -97,6 +96,7 @@ class FieldFinder {
     return field.wanted() || field.use_.leads_on ? &field : nullptr;
   }
   Field& learn(Field& parent, size_t position, std::string_view key);
+  void begin_record();
   // Hands over the best field for each slot. Returns a slot that the record needs and lacks, if
   // any.
   const FieldSlot* end_record(BatchBuilder& batch);

@@ -76,6 +76,12 @@ Buffer<size_t> sorted_order(size_t count, Get get) {
 
 std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+std::string_view InputFile::advice(const InputOptions& options) const {
+  const bool may_be_stray =
+      in_folder && !options.format && !is_document(format) && !is_binary(format);
+  return may_be_stray ? "; --input-format text reads every file of a folder as plain text" : "";
+}
+
 std::string InputFile::place(uint64_t number) const {
   if (is_document(format)) return name();
   const bool has_lines = !is_binary(format) && format != InputFormat::kJson;

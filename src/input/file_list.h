@@ -23,6 +23,8 @@ struct InputFile {
 
   // For messages.
   std::string name() const { return path == "-" ? "standard input" : path; }
+  // To end an error with, if the file may be a stray among plain texts; otherwise empty.
+  std::string_view advice(const InputOptions& options) const;
   // `number` is that of a line, or in formats without lines, of a record.
   std::string place(uint64_t number) const;
 };

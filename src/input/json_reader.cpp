@@ -31,7 +31,10 @@ class JsonPiece final : public FilePiece {
 
 class JsonReader final : public FormatReader {
  public:
-  explicit JsonReader(StreamReader in) : in_(std::move(in)) {}
+  explicit JsonReader(StreamReader in) : in_(std::move(in)) {
+    const std::string_view start = trimmed(in_.peek_lines(StreamReader::kOpeningSize));
+    if (!start.empty()) JsonSplitter::check_start(start.front());
+  }
 
   std::unique_ptr<FilePiece> next(size_t bytes) override {
     Buffer<JsonSplitter::Range> records;

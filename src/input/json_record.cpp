@@ -1,10 +1,8 @@
 #include "input/json_record.h"
 
 #include <simdjson.h>
-#include <unicode/utf16.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "formats/ascii.h"
 #include "formats/byte_scan.h"
@@ -21,16 +19,11 @@ static_assert(StreamReader::kPadding >= simdjson::SIMDJSON_PADDING);
 // Records up to this size share one allocation of the parser.
 constexpr size_t kUsualCapacity = 64 * kKiB;
 
-class BadEscape : public BadRecord {
- public:
-  using BadRecord::BadRecord;
-};
-
 [[noreturn, gnu::cold]] void throw_invalid(simdjson::error_code code) {
   std::string_view cause = "a comma, colon, quote or bracket is missing or out of place";
   if (code == simdjson::UNCLOSED_STRING) cause = "a string is not closed";
   if (code == simdjson::UNESCAPED_CHARS) cause = "a string holds a bare tab, line end or control";
-  if (code == simdjson::STRING_ERROR) throw BadEscape("not valid JSON: a \\ escape is wrong");
+  if (code == simdjson::STRING_ERROR) cause = "a \\ escape is wrong";
   if (code == simdjson::EMPTY) cause = "a value is missing";
   throw BadRecord("not valid JSON: {}", cause);
 }
@@ -57,27 +50,16 @@ void walk_atom(std::string_view token, FieldFinder& finder, const Field* field) 
   finder.put(*field, token);
 }
 
-// The UTF-16 unit of the \u escape that starts `text`; zero if there is none.
-unsigned escaped_unit(std::string_view text) {
-  unsigned unit = 0;
-  if (text.size() >= 6 && text.starts_with("\\u"))
-    std::from_chars(&text[2], &text[2] + 4, unit, 16);
-  return unit;
+// `token` has its quotes, and may have white space after them.
+void put_string(std::string_view token, FieldFinder& finder, const Field& field) {
+  finder.put(field, token.substr(1, token.rfind('"') - 1), true);
 }
 
-// Text that was cut in JavaScript or Java may end in half a surrogate pair, which JSON allows and
-// the parser does not. Such halves become U+FFFD.
-void replace_lone_surrogates(std::span<char> json) {
-  const std::string_view text(json.data(), json.size());
-
-  for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
-    const unsigned unit = escaped_unit(text.substr(at));
-    if (U16_IS_LEAD(unit) && U16_IS_TRAIL(escaped_unit(text.substr(at + 6)))) {
-      at += 6;
-    } else if (U16_IS_SURROGATE(unit)) {
-      std::string_view("FFFD").copy(&json[at + 2], 4);
-    }
-  }
+[[gnu::always_inline]] inline std::string_view key_of(json::field& member) {
+  const char* const start = member.key().raw();
+  const char* end = start;
+  while (*end != '"' && *end != '\\') ++end;
+  return *end == '"' ? std::string_view(start, end) : checked(member.unescaped_key());
 }
 
 void walk(json::value value, FieldFinder& finder, Field* field, int depth);
@@ -88,7 +70,7 @@ void walk(json::value value, FieldFinder& finder, Field* field, int depth);
   size_t position = 0;
   for (auto entry : object) {
     json::field member = checked(std::move(entry));
-    Field* const child = finder.child(field, position++, checked(member.unescaped_key()));
+    Field* const child = finder.child(field, position++, key_of(member));
     walk(member.value(), finder, child, depth + 1);
   }
 }
@@ -109,7 +91,7 @@ void walk_array(json::array array, FieldFinder& finder, Field* field, int depth)
 void walk(json::value value, FieldFinder& finder, Field* field, int depth) {
   const std::string_view token = value.raw_json_token();
   if (token.starts_with('"')) {
-    if (field != nullptr && field->wanted()) return finder.put(*field, checked(value.get_string()));
+    if (field != nullptr) put_string(token, finder, *field);
     checked(value.get_raw_json_string());
   } else if (token.starts_with('{')) {
     if (field != nullptr && field->is_root()) {
@@ -139,7 +121,8 @@ void parse(json::parser& parser, std::string_view text, const InputOptions& opti
   } else if (text.starts_with('[')) {
     walk_array(checked(document.get_array()), finder, &root, 1);
   } else if (text.starts_with('"')) {
-    finder.put(root, checked(document.get_string()));
+    checked(document.get_raw_json_string());
+    put_string(text, finder, root);
   } else if (text == "null") {
     return finder.put_nothing(root);
   } else {
@@ -160,7 +143,7 @@ JsonRecordParser::JsonRecordParser() = default;
 JsonRecordParser::~JsonRecordParser() = default;
 
 void JsonRecordParser::make_room(std::string_view json) {
-  // The parser copies the strings, and notes each token in four bytes. It reserves for a token in
+  // The parser may copy keys, and notes each token in four bytes. It reserves for a token in
   // every byte, but only what it touches is resident, and each token of a valid record but the
   // first is or follows one of these marks.
   size_t tokens = kUsualCapacity;
@@ -182,17 +165,7 @@ void JsonRecordParser::add(std::string_view json, const InputFile& file, uint64_
       throw BadRecord(
           "the line is not a whole record; for an array or indented JSON, use --input-format json");
     }
-    try {
-      parse(state_->parser, json, space.options, finder, root);
-    } catch (const BadEscape&) {
-      Bytes& mended = space.scratch;
-      mended.clear();
-      mended.reserve(json.size() + StreamReader::kPadding);
-      mended.append(json);
-      replace_lone_surrogates(mended);
-      finder.begin_record();
-      parse(state_->parser, view(mended), space.options, finder, root);
-    }
+    parse(state_->parser, json, space.options, finder, root);
   });
 }
 

@@ -39,7 +39,7 @@ auto naming(const InputFile& file, Action action) {
   }
 }
 
-// Stands for a document whose file cannot be read.
+// Stands for a file that cannot be read, as one skipped record.
 class UnreadablePiece final : public FilePiece {
  public:
   explicit UnreadablePiece(std::string cause) : cause_(std::move(cause)) {}
@@ -66,7 +66,13 @@ class OpenFile {
     } catch (const MemoryExceeded&) {
       throw;
     } catch (const Error& fault) {
-      if (!context_.options.skip_errors || !is_document(file_.format) || !file_.in_folder) throw;
+      // A file of records can be left out only before any of them is read.
+      const bool is_whole = file_.in_folder && (!reader_ || is_document(file_.format));
+      if (!is_whole) throw Error("{}{}", fault.what(), file_.advice(context_.options));
+      if (!context_.options.skip_errors) {
+        throw Error("{} (--on-error skip goes on without such files{})", fault.what(),
+                    file_.advice(context_.options));
+      }
       reader_.reset();
       std::string_view cause = fault.what();
       if (cause.starts_with(file_.path + ": ")) cause.remove_prefix(file_.path.size() + 2);

@@ -157,6 +157,15 @@ def test_skipped_files_keep_their_rows():
     assert "d/b.gz: the compressed data is cut short" in summary(*skipping)
 
 
+@pytest.mark.parametrize("stray", ["d/b.csv", "d/b.json", "d/b.jsonl"])
+def test_a_stray_file_among_texts_is_named_or_skipped(stray):
+    write("d/a", "tea")
+    write(stray, "x,y\n")
+    assert "--input-format text" in error("tokens", "d")
+    assert records("d", "--on-error", "skip") == [("d/a", "tea"), (f"{stray}:1", "")]
+    assert f"  {stray}:" in summary("d", "--on-error", "skip")
+
+
 def test_a_field_cannot_be_asked_of_plain_text():
     assert "--input-format" in refusal("a.txt", "id,review\n1,tea\n", "--text-field", "review")
 

@@ -1,5 +1,8 @@
 """JSON Lines and JSON."""
 
+import json
+import random
+
 import pytest
 from harness import run
 from input_files import jsonl
@@ -30,6 +33,14 @@ def test_usual_names_are_found_in_each_record():
 def test_escapes_and_what_python_writes():
     line = r'{"te\u0078t": "\u0447\ud83c\udf75 \"\\\/", "id": 1.10, "n": [NaN, -Infinity, true]}'
     assert read("a.jsonl", line + '\n{"text": NaN}') == [("1.10", 'ч🍵 "\\/'), ("a.jsonl:2", "")]
+
+
+def test_escapes_at_every_offset_read_as_python_reads_them():
+    choose = random.Random(1).choices
+    parts = ["a", "bcd" * 9, "\\", '"', "/", "\b", "\0", "é", "茶", "🍵", "\\u0041"]
+    strings = ["".join(choose(parts, k=size)) for size in range(1, 900, 3)]
+    lines = "\n".join(json.dumps({"id": text, "text": text}) for text in strings)
+    assert read("a.jsonl", lines) == [(text, text) for text in strings]
 
 
 def test_half_a_surrogate_pair_is_a_replacement_character():
@@ -75,6 +86,8 @@ def test_skipping_does_not_hide_that_no_record_has_a_text():
         b'{"text": "a", "n": tru}',
         b'{"text": "a", "n": }',
         b'{"text": "a\\x"}',
+        b'{"text": "a\\u12"}',
+        b'{"text": "a"x}',
         b'{"text": "a\tb"}',
         b'{"text": "caf\xe9"}',
         b'{"text": {"a": "b"}}',
