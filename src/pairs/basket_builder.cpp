@@ -116,7 +116,7 @@ void BasketBuilder::find_words() {
   const size_t room = scan_blocks(size) * kScanBlock;
   text_.resize(room + kScanBlock, ' ');
   scanned_.resize(room);
-  scan_masks_.resize(scan_blocks(size));
+  scan_masks_.resize(2 * scan_blocks(size));
   words_.resize((room / 2) + kScanBlock);
   const Scan scan{text_.data() + 1, size, scanned_.data(), &words_[0].begin, scan_masks_.data()};
   words_.resize(scan_words(Tokenizer::kWhitespace, scan).runs);
