@@ -1,0 +1,126 @@
+#include "index/index_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <vector>
+
+#include "base/file_system.h"
+#include "base/output_file.h"
+
+namespace thresher {
+namespace {
+
+std::vector<std::string> names_in(const std::string& folder) {
+  std::error_code fault;
+  const std::filesystem::directory_iterator entries(folder, fault);
+  if (fault) throw Error("{}: cannot hold an index: {}", folder, fault.message());
+  std::vector<std::string> names;
+  for (const auto& entry : entries) names.push_back(entry.path().filename());
+  std::ranges::sort(names);
+  return names;
+}
+
+// As temporary_name() makes them.
+bool is_temporary(std::string_view name) {
+  return name.starts_with(".thresher-") && name.ends_with(".tmp");
+}
+
+bool create_if_missing(const std::string& path) {
+  std::error_code unknown;
+  if (std::filesystem::exists(path, unknown)) return false;
+  file_system().create_folder(path);
+  return true;
+}
+
+// Has the disk start on each stretch as it is written, so that the sync has little to wait for.
+class EagerSink final : public Sink {
+ public:
+  explicit EagerSink(File& file) : file_(file) {}
+
+  void write(std::string_view bytes) override {
+    constexpr off_t kStretch = 2 * kMiB;
+    file_.write(bytes);
+    written_ += static_cast<off_t>(bytes.size());
+    const off_t end = written_ / kStretch * kStretch;
+    if (end == started_) return;
+    sync_file_range(file_.descriptor(), started_, end - started_, SYNC_FILE_RANGE_WRITE);
+    started_ = end;
+  }
+
+ private:
+  File& file_;
+  off_t written_ = 0;
+  off_t started_ = 0;
+};
+
+}  // namespace
+
+IndexFolder::IndexFolder(std::string path, bool create)
+    : path_(std::move(path)),
+      created_(create && create_if_missing(path_)),
+      lock_(File::open(path_)) {
+  if (flock(lock_.descriptor(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) throw_system_error("lock", path_);
+    throw Error("{}: another writer is changing this index; try again when it has finished", path_);
+  }
+  const bool has_index = is_index(path_);
+  for (const std::string& name : names_in(path_)) {
+    const std::optional<uint64_t> number = segment_number(name);
+    next_number_ = std::max(next_number_, number.value_or(0) + 1);
+    if (!has_index && !number && !is_temporary(name)) {
+      throw Error("{}: this folder holds other files, such as {}; name a new or empty one", path_,
+                  name);
+    }
+  }
+  remove_leftovers();
+}
+
+IndexFolder::~IndexFolder() {
+  try {
+    remove_leftovers();
+    if (created_ && !is_index(path_)) file_system().remove(path_);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next writer tries again.
+  }
+}
+
+// It goes by the manifest that is there, since a commit that failed may yet have replaced it.
+void IndexFolder::remove_leftovers() {
+  std::vector<std::string> names = names_in(path_);
+  std::erase_if(names,
+                [](const auto& name) { return !segment_number(name) && !is_temporary(name); });
+  if (is_index(path_)) {
+    try {
+      for (const SegmentEntry& entry : read_manifest(path_).segments) {
+        std::erase_if(names,
+                      [&](const auto& name) { return segment_number(name) == entry.number; });
+      }
+    } catch (const Error&) {
+      return;  // There is no telling what a damaged or newer manifest needs.
+    }
+  }
+  if (names.empty()) return;
+  // Until this, a power cut could bring back a manifest that needs them.
+  file_system().sync_folder(path_);
+  for (const std::string& name : names) file_system().remove(path_ + '/' + name);
+}
+
+SegmentEntry IndexFolder::add_segment(const std::function<SegmentFile(Sink&)>& write) {
+  const uint64_t number = next_number_++;
+  OutputFiles files;
+  EagerSink out(files.add(segment_path(path_, number), OutputFiles::Durability::kSynced));
+  const SegmentFile file = write(out);
+  files.commit();
+  return {number, file};
+}
+
+void IndexFolder::commit(const Manifest& manifest) {
+  if (!is_index(path_)) file_system().sync_folder(path_ + "/..");
+  OutputFiles files;
+  write_manifest(manifest, files.add(manifest_path(path_), OutputFiles::Durability::kSynced));
+  files.commit();
+}
+
+}  // namespace thresher

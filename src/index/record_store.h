@@ -1,0 +1,81 @@
+// A string for each document, in LZ4-compressed blocks.
+//
+// Where a block ends depends only on the records since it began, and some records end one wherever
+// they stand. So a task can compress nearly all of its batch without knowing what came before, and
+// the store's bytes do not depend on how records fell into batches.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "index/spool.h"
+#include "index/stored_bytes.h"
+
+namespace thresher {
+
+// Turns a run of records into pieces for a StoreWriter: blocks, and the records at its two ends.
+class StoreEncoder {
+ public:
+  // Blocks hold about `block_size` bytes.
+  explicit StoreEncoder(size_t block_size) : block_size_(block_size) {}
+
+  void add(std::string_view record, Bytes& out);
+  // Passes on the unfinished block as records. The next run may be from anywhere.
+  void end_run(Bytes& out);
+  // Compresses the unfinished block. What is added next is known to start one.
+  void end_block(Bytes& out);
+
+ private:
+  size_t block_size_;
+  bool knows_start_ = false;
+  Bytes block_;
+  uint32_t records_ = 0;
+};
+
+struct [[gnu::packed]] StoreBlock {
+  uint64_t offset;
+  uint32_t first_record;
+};
+
+// Takes whole pieces, in the order of their records.
+class StoreWriter final : public Sink {
+ public:
+  StoreWriter(size_t block_size, Sink& blocks, Sink& table);
+
+  void write(std::string_view pieces) override;
+  void finish();
+
+ private:
+  void keep_block(uint64_t records, std::string_view block);
+  void keep_joined();
+
+  StoreEncoder joiner_;
+  Bytes joined_;
+  Sink& blocks_;
+  Sink& table_;
+  StoreBlock next_{};
+};
+
+struct Store {
+  std::string_view blocks;
+  StoredArray<StoreBlock> table;  // With an entry for the end.
+
+  uint32_t size() const { return table[table.size() - 1].first_record; }
+};
+
+// Keeps the latest block, so it is quickest when records ascend. Throws DamagedData.
+class StoreReader {
+ public:
+  // Valid until the next call.
+  std::string_view record(const Store& store, uint32_t number);
+
+ private:
+  const Store* store_ = nullptr;
+  Bytes block_;
+  uint32_t first_ = 0;
+  uint32_t end_ = 0;
+  uint32_t next_ = 0;
+  ByteReader reader_{{}};
+};
+
+}  // namespace thresher

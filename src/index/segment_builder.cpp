@@ -1,0 +1,309 @@
+#include "index/segment_builder.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "formats/faults.h"
+#include "index/placed_tokens.h"
+#include "index/postings_encoder.h"
+#include "weights/term_blocks.h"
+#include "weights/term_counter.h"
+
+namespace thresher {
+namespace {
+
+enum MapOutput : uint8_t { kTextsOut, kNamesOut, kLengthsOut };
+enum ReduceOutput : uint8_t { kPostingsOut, kDictionaryOut };
+
+// A term's payload is the document, count and length of each posting, and then the gaps of all its
+// positions. The numbers are 16 bits wide, which is much quicker than varints; kWide announces one
+// of 32.
+constexpr uint16_t kWide = UINT16_MAX;
+constexpr size_t kWidestNumber = sizeof(uint16_t) + sizeof(uint32_t);
+
+char* store_number(char* out, uint32_t number) {
+  if (number >= kWide) [[unlikely]] {
+    return store(store(out, kWide), number);
+  }
+  return store(out, static_cast<uint16_t>(number));
+}
+
+uint32_t load_number(const char*& in) {
+  const auto number = load<uint16_t>(in);
+  in += sizeof number;
+  if (number == kWide) [[unlikely]] {
+    in += sizeof(uint32_t);
+    return load<uint32_t>(in - sizeof(uint32_t));
+  }
+  return number;
+}
+
+// An id's payload.
+struct IdPlace {
+  IdEntry entry;  // With the document's number in its batch.
+  uint32_t record;
+};
+
+// What a mapper shares of each batch. The job then makes the counts those of all earlier batches.
+struct BatchCounts {
+  Origin ids;
+  uint64_t documents;
+  uint64_t records;
+};
+
+struct Plan {
+  const IndexSettings& settings;
+  Shuffle& keys;
+  Buffer<BatchCounts> batches;
+  float pivot = 0;
+
+  // A batch's terms have the origin after that of its ids.
+  const BatchCounts& before(const Part& part) const {
+    return batches[first_not(0, batches.size(),
+                             [&](size_t batch) { return batches[batch].ids <= part.origin; }) -
+                   1];
+  }
+};
+
+class DocumentMapper final : public Mapper {
+ public:
+  explicit DocumentMapper(const Plan& plan)
+      : plan_(plan), analyser_(plan.settings.analysis_by(HanUnits::kCharacters)) {}
+
+  void map(Batch batch, Task& task) override {
+    trim_vocabulary(analyser_, task);
+    ids_.clear();
+    id_places_.clear();
+    lengths_.clear();
+    for (const Record& record : batch) {
+      if (record.skipped) continue;
+      ids_.push_back(record.id);
+      id_places_.push_back({{static_cast<uint32_t>(lengths_.size()), record.id_is_place},
+                            static_cast<uint32_t>(&record - batch.data())});
+      lengths_.push_back(invert(record));
+      keep(record, task);
+    }
+    names_.end_run(task.output(kNamesOut));
+    texts_.end_run(task.output(kTextsOut));
+    task.output(kLengthsOut).append(bytes_of<uint32_t>(lengths_));
+    task.offer_output();
+
+    const Origin origin = task.new_origin();
+    put_fixed(task.shared(), BatchCounts{origin, lengths_.size(), batch.size()});
+    emit_ids(origin, task);
+    emit_postings(task);
+  }
+
+ private:
+  // Returns the document's length.
+  uint32_t invert(const Record& record) {
+    Vocabulary& vocabulary = analyser_.vocabulary();
+    uint32_t position = 0;
+    uint32_t length = 0;
+    for (const std::string_view& field : record.fields) {
+      if (&field != record.fields.data()) {
+        inverter_.add(std::array{vocabulary.intern(kFieldBreak)}, std::array{position++},
+                      vocabulary);
+      }
+      for_placed_tokens(analyser_, field, room_, [&](std::span<const Token> tokens) {
+        terms_.resize(tokens.size());
+        places_.resize(tokens.size());
+        TermId* term = terms_.data();
+        uint32_t words = 0;
+        for (const Token& token : tokens) {
+          *term++ = token.term;
+          words += static_cast<uint32_t>(!token.stop);
+        }
+        std::iota(places_.begin(), places_.end(), position);
+        position += static_cast<uint32_t>(tokens.size());
+        length += words;
+        inverter_.add(terms_, places_, vocabulary);
+      });
+    }
+    inverter_.end_document();
+    return length;
+  }
+
+  void keep(const Record& record, Task& task) {
+    record_.clear();
+    Names{record.id, record.title, record.url}.put(record_);
+    names_.add(view(record_), task.output(kNamesOut));
+    if (!plan_.settings.stores_text) return;
+    record_.clear();
+    for (const std::string_view field : record.fields) put_string(record_, field);
+    texts_.add(view(record_), task.output(kTextsOut));
+  }
+
+  void emit_ids(Origin origin, Task& task) {
+    BlockBuilder block(origin);
+    std::string key(kIdPrefix);
+    for (const uint32_t document : sorter_.sort(ids_)) {
+      const IdPlace& place = id_places_[document];
+      put_varint(block.payload(), place.entry.pack());
+      put_varint(block.payload(), place.record);
+      key.resize(kIdPrefix.size());
+      block.add(key.append(ids_[document]), 1);
+    }
+    task.emit(plan_.keys, std::move(block).finish());
+  }
+
+  void emit_postings(Task& task) {
+    const InvertedBatch inverted = inverter_.finish(analyser_.vocabulary());
+    uint64_t total_length = 0;
+    for (const uint32_t length : lengths_) total_length += length;
+    task.counters().add(counter::kTokens, total_length);
+    analyser_.report(task.counters());
+
+    const uint32_t* places = inverted.places.data();
+    emit_terms(inverted, task, plan_.keys, [&](size_t rank, Bytes& payload) {
+      const std::span<const Posting> postings = inverted.postings_of(rank);
+      char* out = payload.extend(sizeof(uint32_t) + (3 * kWidestNumber * postings.size()));
+      char* const begin = out;
+      out += sizeof(uint32_t);
+      size_t positions = 0;
+      for (const auto [document, count] : postings) {
+        out = store_number(store_number(store_number(out, document), count), lengths_[document]);
+        positions += count;
+      }
+      store(begin, static_cast<uint32_t>(out - begin));
+      payload.truncate(out);
+      put_gaps(postings, {places, positions}, payload);
+      places += positions;
+      return true;
+    });
+  }
+
+  // Two flat loops, since one over each posting's positions would mispredict its end.
+  void put_gaps(std::span<const Posting> postings, std::span<const uint32_t> places,
+                Bytes& payload) {
+    places_.resize(places.size());
+    uint32_t* const gaps = places_.data();
+    for (size_t index = 1; index < places.size(); ++index) {
+      gaps[index] = places[index] - places[index - 1] - 1;
+    }
+    size_t first = 0;
+    for (const Posting& posting : postings) {
+      gaps[first] = places[first];
+      first += posting.count;
+    }
+    char* out = payload.extend(kWidestNumber * places.size());
+    for (const uint32_t gap : places_) out = store_number(out, gap);
+    payload.truncate(out);
+  }
+
+  const Plan& plan_;
+  Analyser analyser_;
+  Inverter inverter_;
+  StoreEncoder names_{kNameBlockSize};
+  StoreEncoder texts_{kTextBlockSize};
+  StringSorter sorter_;
+  Buffer<std::string_view> ids_;
+  Buffer<IdPlace> id_places_;
+  Buffer<uint32_t> lengths_;
+  Buffer<TermId> terms_;
+  Buffer<uint32_t> places_;
+  Buffer<Token> room_;
+  Bytes record_;
+};
+
+class KeyReducer final : public Reducer {
+ public:
+  explicit KeyReducer(const Plan& plan) : plan_(plan) {}
+
+  void reduce(Slice& slice, Task& task) override {
+    PostingsEncoder encoder(plan_.pivot, task.output(kPostingsOut));
+    Bytes& entries = task.output(kDictionaryOut);
+    for (const Group& group : slice.groups()) {
+      if (group.key.starts_with(kIdPrefix)) {
+        put_id_entry(entries, group.key, id_entry(slice, group));
+        continue;
+      }
+      for (const Part& part : group.parts) {
+        encode(part, slice.payload(part), encoder);
+        if (part.payload_size > kKiB) task.offer_output();
+      }
+      put_term_entry(entries, group.key, group.count, encoder.end_term());
+    }
+  }
+
+ private:
+  IdEntry id_entry(Slice& slice, const Group& group) const {
+    const auto read = [&](const Part& part) {
+      const BatchCounts& before = plan_.before(part);
+      ByteReader reader(slice.payload(part));
+      IdEntry entry = IdEntry::unpack(reader.varint());
+      entry.document += static_cast<uint32_t>(before.documents);
+      return std::pair(entry, before.records + reader.varint());
+    };
+    if (group.parts.size() > 1) {
+      throw DuplicateId(group.key.substr(kIdPrefix.size()),
+                        {read(group.parts[0]).second, read(group.parts[1]).second});
+    }
+    return read(group.parts[0]).first;
+  }
+
+  void encode(const Part& part, std::string_view payload, PostingsEncoder& encoder) const {
+    const auto first_document = static_cast<uint32_t>(plan_.before(part).documents);
+    const char* postings = payload.data() + sizeof(uint32_t);
+    const char* gaps = payload.data() + load<uint32_t>(payload.data());
+    for (uint64_t left = part.count; left > 0;) {
+      const size_t taken = std::min<uint64_t>(left, encoder.room());
+      size_t positions = 0;
+      for (size_t index = 0; index < taken; ++index) {
+        const uint32_t document = first_document + load_number(postings);
+        const uint32_t count = load_number(postings);
+        encoder.add(document, count, load_number(postings));
+        positions += count;
+      }
+      for (uint32_t& gap : std::span(encoder.add_gaps(positions), positions)) {
+        gap = load_number(gaps);
+      }
+      left -= taken;
+    }
+  }
+
+  const Plan& plan_;
+};
+
+std::string duplicate_message(std::string_view id, DuplicateId::Records records,
+                              const std::array<std::string, 2>& places) {
+  const std::string both = places[1].empty()
+                               ? fmt::format("records {} and {}", records[0] + 1, records[1] + 1)
+                               : fmt::format("{} and {}", places[0], places[1]);
+  return fmt::format("{} both have the id '{}'; remove one, or name another field with --id-field",
+                     both, excerpt(id));
+}
+
+}  // namespace
+
+DuplicateId::DuplicateId(std::string_view id, Records records,
+                         const std::array<std::string, 2>& places)
+    : Error(duplicate_message(id, records, places)), id_(id), records_(records) {}
+
+SegmentFile build_segment(Runner& runner, const IndexSettings& settings, Sink& out,
+                          const std::string& scratch_folder) {
+  SegmentWriter writer(out, scratch_folder);
+  const std::unique_ptr<Shuffle> keys = runner.make_shuffle();
+  Plan plan{settings, *keys};
+  const StageResult mapped =
+      runner.map({.name = "inverting",
+                  .make_mapper = maker<DocumentMapper>(plan),
+                  .outputs = {&writer.texts(), &writer.names(), &writer.lengths()},
+                  .expansion = 32});
+  BatchCounts total{};
+  for (ByteReader reader(view(mapped.shared)); !reader.empty();) {
+    const auto batch = reader.fixed<BatchCounts>();
+    plan.batches.push_back({batch.ids, total.documents, total.records});
+    total.documents += batch.documents;
+    total.records += batch.records;
+  }
+  writer.end_documents(total.documents, mapped.counters[counter::kTokens]);
+  plan.pivot = writer.pivot();
+  runner.reduce(*keys, {.name = "writing",
+                        .make_reducer = maker<KeyReducer>(plan),
+                        .outputs = {&writer.postings(), &writer.dictionary()}});
+  runner.totals().add(counter::kTerms, writer.terms());
+  return writer.finish();
+}
+
+}  // namespace thresher
