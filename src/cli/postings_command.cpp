@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/input_flags.h"
 #include "cli/job.h"
-#include "index/postings_listing.h"
+#include "index/index_listing.h"
 
 namespace thresher {
 namespace {
@@ -30,15 +30,29 @@ class PostingsCommand final : public Command {
     Job job(job_);
     const bool plain = options_.layout != PostingsLayout::kRows;
     const RowFormat format = job_.row_format(plain ? RowFormat::kTsv : RowFormat::kTable);
-    options_.analysis = analysis_.options();
-    input_.require_utf8 = reads_unicode(options_.analysis.tokenizer);
-    job.read(input_);
-    list_postings(job.runner(), options_, format, job.results());
+    if (const auto index = std::ranges::find_if(input_.paths, is_index);
+        index != input_.paths.end()) {
+      list_index(*index, format, job);
+    } else {
+      options_.analysis = analysis_.options();
+      input_.require_utf8 = reads_unicode(options_.analysis.tokenizer);
+      job.read(input_);
+      list_postings(job.runner(), options_, format, job.results());
+    }
     job.finish();
     return ExitStatus::kDone;
   }
 
  private:
+  void list_index(const std::string& folder, RowFormat format, Job& job) {
+    if (input_.paths.size() > 1) throw Error("{}: an index is listed alone; name only it", folder);
+    refuse_index_files(folder, {job_.output, job_.stats});
+    const IndexReader index(folder);
+    analysis_.require_same(index.settings().analysis, folder);
+    list_postings(job.runner(), index, options_, format, job.results());
+    job.note(fmt::format("read the index {}", folder));
+  }
+
   InputOptions input_;
   AnalysisFlags analysis_{"none"};
   JobFlags job_;
@@ -50,6 +64,7 @@ const Registration kPostings({
     .name = "postings",
     .summary = "The inverted index as text",
     .examples = "thresher postings articles/ --term harvest --positions\n"
+                "thresher postings articles.index --term harvest\n"
                 "thresher postings plays/ --preset hadoop --stop-words stop.txt -o index.txt",
     .make = make_command<PostingsCommand>,
 });
