@@ -78,18 +78,18 @@ void DictionaryWriter::write(std::string_view entries) {
   encoded_.clear();
 }
 
-ByteReader Dictionary::group_bytes(size_t group) const {
+ByteReader KeyDictionary::group_bytes(size_t group) const {
   const uint64_t end = group + 1 < groups() ? groups_[group + 1].offset : keys_.size();
   return ByteReader(stored_range(keys_, groups_[group].offset, end));
 }
 
-std::string_view Dictionary::first_key(size_t group) const {
+std::string_view KeyDictionary::first_key(size_t group) const {
   ByteReader reader = group_bytes(group);
   reader.varint();
   return reader.bytes(read_lengths(reader).rest);
 }
 
-size_t Dictionary::group_for(std::string_view key) const {
+size_t KeyDictionary::group_for(std::string_view key) const {
   const uint64_t start = start_of(key);
   const size_t after = first_not(0, groups(), [&](size_t group) {
     const uint64_t other = groups_[group].key_start;
@@ -102,7 +102,7 @@ size_t Dictionary::group_for(std::string_view key) const {
 }
 
 // Passes over keys without building them: `matched` is how much of `from` the latest one has.
-DictionaryCursor::DictionaryCursor(const Dictionary& dictionary, std::string_view from)
+DictionaryCursor::DictionaryCursor(const KeyDictionary& dictionary, std::string_view from)
     : dictionary_(&dictionary), next_group_(dictionary.group_for(from)) {
   size_t matched = 0;
   for (Suffix suffix{}; read_entry(suffix);) {

@@ -66,10 +66,10 @@ struct DictionaryEntry {
 };
 
 // Immutable, so thread-safe. Throws DamagedData.
-class Dictionary {
+class KeyDictionary {
  public:
-  Dictionary() = default;
-  Dictionary(std::string_view keys, std::string_view groups) : keys_(keys), groups_(groups) {}
+  KeyDictionary() = default;
+  KeyDictionary(std::string_view keys, std::string_view groups) : keys_(keys), groups_(groups) {}
 
   size_t groups() const { return groups_.size(); }
   std::string_view first_key(size_t group) const;
@@ -87,7 +87,7 @@ class Dictionary {
 // Walks the keys from the first that is not before `from`.
 class DictionaryCursor {
  public:
-  DictionaryCursor(const Dictionary& dictionary, std::string_view from);
+  DictionaryCursor(const KeyDictionary& dictionary, std::string_view from);
 
   bool at_end() const { return at_end_; }
   void next();
@@ -102,7 +102,7 @@ class DictionaryCursor {
   };
   bool read_entry(Suffix& suffix);
 
-  const Dictionary* dictionary_;
+  const KeyDictionary* dictionary_;
   size_t next_group_;
   ByteReader reader_{{}};
   bool at_end_ = false;

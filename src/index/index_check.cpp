@@ -56,7 +56,7 @@ void verify_postings(const Segment& segment, const StoredPostings& postings,
 }
 
 uint64_t verify_keys(const Segment& segment) {
-  const Dictionary& dictionary = segment.dictionary();
+  const KeyDictionary& dictionary = segment.dictionary();
   for (size_t group = 0; group < dictionary.groups(); ++group) {
     const DictionaryCursor found(dictionary, dictionary.first_key(group));
     require_intact(found.key() == dictionary.first_key(group), "a key cannot be found");

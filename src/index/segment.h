@@ -33,7 +33,7 @@ class Segment {
   StoredArray<uint32_t> lengths() const { return lengths_; }
   const Store& names() const { return names_; }
   const Store& texts() const { return texts_; }
-  const Dictionary& dictionary() const { return dictionary_; }
+  const KeyDictionary& dictionary() const { return dictionary_; }
 
   StoredPostings postings(const DictionaryEntry& entry) const;
   // Empty if the segment lacks the term.
@@ -68,7 +68,7 @@ class Segment {
   StoredArray<uint32_t> lengths_;
   Store names_;
   Store texts_;
-  Dictionary dictionary_;
+  KeyDictionary dictionary_;
   mutable std::atomic<uint64_t> read_ = 0;
 };
 
