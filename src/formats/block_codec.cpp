@@ -63,7 +63,10 @@ void BlockDecompressor::inflate(Codec codec, std::string_view block, Bytes& out)
     size_t size = 0;
     const libdeflate_result result =
         decode(inflater_.get(), block.data(), block.size(), out.data(), room, &size);
-    if (result == LIBDEFLATE_SUCCESS) return out.resize(size);
+    if (result == LIBDEFLATE_SUCCESS) {
+      out.resize(size);
+      return;
+    }
     if (result != LIBDEFLATE_INSUFFICIENT_SPACE) throw_damaged();
     if (room == kMaxDocumentSize) throw DamagedData(kTooLarge);
   }

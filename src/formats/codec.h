@@ -49,11 +49,12 @@ class Decompressor {
     size_t unused_output;
     bool stream_ended;
   };
+
+ private:
   virtual void start_stream() = 0;
   // Neither argument is longer than 1 MiB.
   virtual Step step(std::string_view in, std::span<char> out) = 0;
 
- private:
   bool between_streams_ = true;
 };
 

@@ -142,7 +142,10 @@ void append_text(const GumboNode& node, Bytes& out) {
 }
 
 void gather(const GumboNode& node, HtmlText& text) {
-  if (!is_element(node)) return append_text(node, text.body);
+  if (!is_element(node)) {
+    append_text(node, text.body);
+    return;
+  }
   const GumboElement& element = node.v.element;
   if (element.tag == GUMBO_TAG_TITLE && element.tag_namespace == GUMBO_NAMESPACE_HTML &&
       text.title.empty()) {

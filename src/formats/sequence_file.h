@@ -17,7 +17,10 @@ inline constexpr uint32_t kSyncEscape = UINT32_MAX;
 // Hadoop's variable-length integer is one byte from -112 to 127. Otherwise that byte gives the sign
 // and the number of big-endian bytes that follow.
 inline void put_hadoop_length(Bytes& out, uint64_t length) {
-  if (length < 128) return out.push_back(static_cast<char>(length));
+  if (length < 128) {
+    out.push_back(static_cast<char>(length));
+    return;
+  }
   const int size = (static_cast<int>(std::bit_width(length)) + 7) / 8;
   out.push_back(static_cast<char>(-112 - size));
   for (int byte = size - 1; byte >= 0; --byte) {

@@ -67,15 +67,20 @@ class TranscodedStream final : public ByteStream {
 
 }  // namespace
 
+int32_t decode_utf8_at(std::string_view text, size_t& next) {
+  const auto* const bytes = reinterpret_cast<const uint8_t*>(text.data());
+  UChar32 character = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): it is inside ICU's macro.
+  U8_NEXT(bytes, next, text.size(), character);
+  return character;
+}
+
 bool is_utf8(std::string_view text) { return text.empty() || simdjson::validate_utf8(text); }
 
 size_t utf8_prefix_size(std::string_view text) {
-  const auto* const bytes = reinterpret_cast<const uint8_t*>(text.data());
   for (size_t next = 0; next < text.size();) {
     const size_t start = next;
-    UChar32 character = 0;
-    U8_NEXT(bytes, next, text.size(), character);
-    if (character < 0) return start;
+    if (decode_utf8_at(text, next) < 0) return start;
   }
   return text.size();
 }

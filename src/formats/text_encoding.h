@@ -8,6 +8,9 @@
 
 namespace thresher {
 
+// The character at `next`, which moves past it; negative if the bytes there are not UTF-8.
+int32_t decode_utf8_at(std::string_view text, size_t& next);
+
 bool is_utf8(std::string_view text);
 // Where `text` stops being UTF-8; its size if it never does.
 size_t utf8_prefix_size(std::string_view text);

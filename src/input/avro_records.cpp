@@ -19,30 +19,42 @@ class ValueWalker {
     if (field == nullptr && type.takes_no_bytes) return;
     switch (type.kind) {
       case Kind::kNull:
-        return finder_.put_nothing(*field);
+        finder_.put_nothing(*field);
+        break;
       case Kind::kBoolean:
-        return put(field, in_.fixed<uint8_t>() != 0 ? "true" : "false");
+        put(field, in_.fixed<uint8_t>() != 0 ? "true" : "false");
+        break;
       case Kind::kLong:
-        return put_number(field, read_avro_long(in_));
+        put_number(field, read_avro_long(in_));
+        break;
       case Kind::kFloat:
-        return put_number(field, in_.fixed<float>());
+        put_number(field, in_.fixed<float>());
+        break;
       case Kind::kDouble:
-        return put_number(field, in_.fixed<double>());
+        put_number(field, in_.fixed<double>());
+        break;
       case Kind::kString:
-        return put(field, read_avro_string(in_));
+        put(field, read_avro_string(in_));
+        break;
       case Kind::kBytes:
-        return put_bytes(field, type, read_avro_string(in_));
+        put_bytes(field, type, read_avro_string(in_));
+        break;
       case Kind::kFixed:
-        return put_bytes(field, type, in_.bytes(type.size));
+        put_bytes(field, type, in_.bytes(type.size));
+        break;
       case Kind::kEnum:
-        return put(field, type.names[read_choice(type.names.size())]);
+        put(field, type.names[read_choice(type.names.size())]);
+        break;
       case Kind::kUnion:
-        return walk_branch(type, field, depth);
+        walk_branch(type, field, depth);
+        break;
       case Kind::kArray:
       case Kind::kMap:
-        return walk_items(type, field, deeper(depth));
+        walk_items(type, field, deeper(depth));
+        break;
       case Kind::kRecord:
-        return walk_fields(type, field, deeper(depth));
+        walk_fields(type, field, deeper(depth));
+        break;
     }
   }
 

@@ -74,13 +74,19 @@ void BatchBuilder::put(Role role, std::string_view value) {
 void BatchBuilder::put_escaped(Role role, std::string_view json) {
   const size_t start = text_.size();
   append_unescaped(json, text_);
-  if (role == Role::kText) return field_ends_.push_back(text_.size());
+  if (role == Role::kText) {
+    field_ends_.push_back(text_.size());
+    return;
+  }
   put(role, view(text_).substr(start));
   text_.resize(start);
 }
 
 void BatchBuilder::put_document(Bytes& text) {
-  if (!text_.empty() || text.size() < bytes_) return put(Role::kText, view(text));
+  if (!text_.empty() || text.size() < bytes_) {
+    put(Role::kText, view(text));
+    return;
+  }
   check_encoding(view(text));
   std::swap(text_, text);
   field_ends_.push_back(text_.size());
@@ -90,7 +96,8 @@ void BatchBuilder::set_default_id() {
   Entry& entry = entries_.back();
   if (is_document(entry.format)) {
     const bool whole_path = options_.file_ids == FileIds::kPath;
-    return set_name(Role::kId, whole_path ? file_->path : base_name(file_->path));
+    set_name(Role::kId, whole_path ? file_->path : base_name(file_->path));
+    return;
   }
   constexpr size_t kLongestSuffix = 21;
   place_id_.resize(file_->path.size() + kLongestSuffix);
@@ -107,7 +114,10 @@ void BatchBuilder::end_record() {
   if (entry.name(Role::kId) == 0) entry.name(Role::kId) = entry.name(Role::kUrl);
   if (entry.name(Role::kId) == 0) set_default_id();
   if (options_.labels == LabelSource::kNone) return;
-  if (options_.labels != LabelSource::kField) return set_name(Role::kLabel, file_->label);
+  if (options_.labels != LabelSource::kField) {
+    set_name(Role::kLabel, file_->label);
+    return;
+  }
   if (entry.name(Role::kLabel) == 0) {
     throw BadRecord("the record has no {}; see {} and --label-from", options_.label_names.noun,
                     options_.label_names.option);

@@ -42,12 +42,12 @@ class ContainerPiece : public FilePiece {
         size_(bytes_->size() * expansion_of(codec)),
         number_(first_number) {}
 
+ private:
   // Takes the next frame, decompresses it, and returns the number of its records.
   virtual uint64_t open_frame(ByteReader& frames, DecodeSpace& space) = 0;
   virtual void add_record(const InputFile& file, uint64_t number, DecodeSpace& space) = 0;
   virtual bool frame_is_used_up() const = 0;
 
- private:
   PooledBytes bytes_;
   ByteReader frames_;
   uint64_t size_;

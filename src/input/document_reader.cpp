@@ -14,7 +14,10 @@ class DocumentPiece final : public FilePiece {
 
   bool decode(const InputFile& file, DecodeSpace& space) override {
     space.batch.add(file, 1, [&] {
-      if (file.format == InputFormat::kHtml) return put_page(space);
+      if (file.format == InputFormat::kHtml) {
+        put_page(space);
+        return;
+      }
       space.batch.put_document(*bytes_);
     });
     return true;

@@ -145,7 +145,8 @@ class FileList::Walker {
     const bool is_folder = S_ISDIR(status.st_mode);
     const bool is_broken = S_ISLNK(status.st_mode) && fstatat(descriptor, name, &status, 0) != 0;
     if (!is_folder && (is_broken || !S_ISREG(status.st_mode))) {
-      return log_.pass_over(PassedOver::kSpecial, path);
+      log_.pass_over(PassedOver::kSpecial, path);
+      return;
     }
     refuse_output(path, status);
     listing.names.push_back(is_folder ? std::string(name) + '/' : name);

@@ -29,8 +29,9 @@ constexpr size_t kUsualCapacity = 64 * kKiB;
 }
 
 template <class T>
-[[gnu::always_inline]] inline T checked(simdjson::simdjson_result<T>&& result) {
+[[gnu::always_inline]] inline T checked(simdjson::simdjson_result<T> result) {
   T value;
+  // NOLINTNEXTLINE(performance-move-const-arg): get() can be called only on an rvalue.
   if (const simdjson::error_code code = std::move(result).get(value)) throw_invalid(code);
   return value;
 }
@@ -46,7 +47,10 @@ void walk_atom(std::string_view token, FieldFinder& finder, const Field* field) 
     throw BadRecord("not valid JSON: \"{}\" is not a value", excerpt(token));
   }
   if (field == nullptr) return;
-  if (is_null) return finder.put_nothing(*field);
+  if (is_null) {
+    finder.put_nothing(*field);
+    return;
+  }
   finder.put(*field, token);
 }
 
@@ -69,7 +73,7 @@ void walk(json::value value, FieldFinder& finder, Field* field, int depth);
   if (depth > kMaxNesting) throw BadRecord(kTooDeep);
   size_t position = 0;
   for (auto entry : object) {
-    json::field member = checked(std::move(entry));
+    json::field member = checked(entry);
     Field* const child = finder.child(field, position++, key_of(member));
     walk(member.value(), finder, child, depth + 1);
   }
@@ -80,7 +84,7 @@ void walk_array(json::array array, FieldFinder& finder, Field* field, int depth)
   bool empty = true;
   const size_t list = finder.begin_list();
   for (auto element : array) {
-    walk(checked(std::move(element)), finder, field, depth + 1);
+    walk(checked(element), finder, field, depth + 1);
     empty = false;
   }
   finder.end_list(list);
@@ -124,7 +128,8 @@ void parse(json::parser& parser, std::string_view text, const InputOptions& opti
     checked(document.get_raw_json_string());
     put_string(text, finder, root);
   } else if (text == "null") {
-    return finder.put_nothing(root);
+    finder.put_nothing(root);
+    return;
   } else {
     throw BadRecord("not a JSON object: \"{}\"", excerpt(text));
   }

@@ -64,7 +64,10 @@ class TablePiece final : public FilePiece {
       if (row.is_blank()) continue;
       batch.add(file, line_, [&] {
         check_shape(row, *layout_, file.format);
-        if (layout_->rows_are_lists) return put_list(row, batch);
+        if (layout_->rows_are_lists) {
+          put_list(row, batch);
+          return;
+        }
         put_columns(row, *layout_, batch);
       });
     }
