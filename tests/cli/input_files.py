@@ -51,7 +51,7 @@ def avro(records: Records, codec: str = "null", types: Mapping[str, Any] | None 
         fastavro.writer(out, schema, records, codec)
         return out.getvalue()
     # fastavro needs a further package for this codec, so its plain blocks are compressed here.
-    blocks = fastavro.block_reader(io.BytesIO(avro(records, "null", types)))
+    blocks: Iterable[Any] = fastavro.block_reader(io.BytesIO(avro(records, "null", types)))
     metadata = {"avro.schema": json.dumps(schema).encode(), "avro.codec": b"zstandard"}
     out.write(b"Obj\x01")
     fastavro.schemaless_writer(out, {"type": "map", "values": "bytes"}, metadata)
