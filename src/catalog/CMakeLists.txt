@@ -1,0 +1,1 @@
+thresher_library(thresher_keywords)

@@ -1,0 +1,169 @@
+#include "keywords/word_reader.h"
+
+#include <algorithm>
+
+namespace thresher {
+namespace {
+
+constexpr auto kUnknownKind = static_cast<WordKind>(kWordKinds);
+
+enum class Gap : uint8_t { kGlue, kSpace, kApostrophe, kLineEnd, kPause, kFullStop };
+
+bool is_ascii(char byte) { return static_cast<signed char>(byte) >= 0; }
+
+// By its first byte: a character of the scripts of South and East Asia.
+bool is_caseless(char byte) { return static_cast<unsigned char>(byte) >= 0xE0; }
+
+Gap classify_long_gap(std::string_view gap) {
+  if (gap == "\u00A0") return Gap::kSpace;
+  if (gap == "’") return Gap::kApostrophe;
+  if (gap == "\u2010" || gap == "\u2011" || gap == "·") return Gap::kGlue;
+  size_t spaces = 0;
+  size_t line_ends = 0;
+  bool full_stop = false;
+  for (const char byte : gap) {
+    spaces += static_cast<size_t>(byte == ' ' || byte == '\r');
+    line_ends += static_cast<size_t>(byte == '\n');
+    full_stop |= byte == '.' || byte == '!' || byte == '?' || byte == ':';
+  }
+  if (full_stop || line_ends > 1) return Gap::kFullStop;
+  if (spaces + line_ends < gap.size()) return Gap::kPause;
+  if (line_ends == 1) return Gap::kLineEnd;
+  return spaces <= 2 ? Gap::kSpace : Gap::kPause;  // More part the columns of a table.
+}
+
+// The gap from `begin` to `end` of `text`, which has a word on either side.
+Gap classify_gap(std::string_view text, uint32_t begin, uint32_t end) {
+  if (end <= begin) return Gap::kSpace;
+  if (end - begin > 1) return classify_long_gap(text.substr(begin, end - begin));
+  const char byte = text[begin];
+  if (byte == ' ') [[likely]] {
+    return Gap::kSpace;
+  }
+  switch (byte) {
+    case '-':
+    case '_':
+    case '&':
+      return Gap::kGlue;
+    case '.':  // "Node.js", but not a Chinese sentence's end.
+      return is_ascii(text[begin - 1]) && is_ascii(text[end]) ? Gap::kGlue : Gap::kFullStop;
+    case '\'':
+      return Gap::kApostrophe;
+    case '\n':
+      return Gap::kLineEnd;
+    default:
+      return Gap::kPause;
+  }
+}
+
+// Whether a Latin or Russian capital begins at `place`.
+bool is_capital(std::string_view word, size_t place) {
+  if (place >= word.size()) return false;
+  const char byte = word[place];
+  if (byte != '\xD0') return byte >= 'A' && byte <= 'Z';
+  return place + 1 < word.size() && static_cast<unsigned char>(word[place + 1]) < 0xB0;
+}
+
+Capitals capitals_of(std::string_view word) {
+  if (is_capital(word, word.starts_with('\xD0') ? 2 : 1)) return Capitals::kInner;
+  return is_capital(word, 0) ? Capitals::kInitial : Capitals::kNone;
+}
+
+}  // namespace
+
+// Where reading stands in one field.
+struct WordReader::Scan {
+  std::string_view text;
+  uint32_t offset;   // Of the field in its document.
+  uint32_t end = 0;  // Of the last token; zero before the first.
+  // If the last token was a stop word: the link that it gives the next, and itself as a particle.
+  Link after_stop_word = Link::kSpace;
+  Word stop_word{};
+  bool singular = false;  // The current phrase began with "a" or the like.
+};
+
+WordReader::WordReader(const AnalysisOptions& options)
+    : analyser_(options), dictionary_(options.dictionary) {}
+
+bool WordReader::trim(size_t memory) {
+  constexpr size_t kBytesPerWord = 96;
+  if (analyser_.vocabulary().size() <= memory / kBytesPerWord) return false;
+  analyser_.forget();
+  kinds_.clear();
+  return true;
+}
+
+[[gnu::always_inline]] inline WordKind WordReader::kind(const Token& token) {
+  WordKind& known = kinds_[number(token.word)];
+  if (known == kUnknownKind) [[unlikely]] {
+    const std::string_view word = analyser_.vocabulary()[token.word];
+    known = token.stop ? kind_after(word) : kind_of(word, dictionary_);
+  }
+  return known;
+}
+
+[[gnu::always_inline]] inline void WordReader::add(const Token& token, Scan& scan,
+                                                   Buffer<Word>& words) {
+  const Gap gap =
+      scan.end == 0 ? Gap::kFullStop : classify_gap(scan.text, scan.end, token.source.begin);
+  scan.end = token.source.end;
+  if (token.stop && gap == Gap::kApostrophe) return;  // "Moore's law" is a phrase of two words.
+
+  Word word{.term = number(token.term),
+            .begin = scan.offset + token.source.begin,
+            .size = static_cast<uint16_t>(std::min<uint32_t>(token.source.size(), UINT16_MAX)),
+            .kind = kind(token),
+            .link = gap <= Gap::kLineEnd ? scan.after_stop_word : Link::kPunctuation,
+            .capitals = Capitals::kNone};
+  if (gap == Gap::kGlue || gap == Gap::kApostrophe) {
+    if (scan.after_stop_word != Link::kSpace) words.push_back(scan.stop_word);
+    word.link = Link::kGlue;
+  }
+  scan.after_stop_word = Link::kSpace;
+  if (token.stop) {
+    const Link next = word.kind == WordKind::kVerb ? Link::kVerbCue : Link::kStopWord;
+    scan.singular = word.kind == WordKind::kNoun;
+    word.term = number(token.word);
+    word.kind = WordKind::kParticle;
+    if (word.link != Link::kGlue) {
+      scan.after_stop_word = next;
+      scan.stop_word = word;
+      return;
+    }
+  } else {
+    word.capitals = capitals_of(token.source.in(scan.text.data()));
+    // Only a small letter shows that a line goes on with the sentence of the line before.
+    const bool new_line = gap == Gap::kLineEnd && (word.capitals != Capitals::kNone ||
+                                                   is_caseless(scan.text[token.source.begin]));
+    if (new_line) word.link = Link::kPunctuation;
+    if ((new_line || gap == Gap::kFullStop) && word.capitals == Capitals::kInitial) {
+      word.capitals = Capitals::kNone;
+    }
+    // In "a battery leaks", what looks like a plural cannot be one.
+    scan.singular &= word.link != Link::kPunctuation;
+    if (scan.singular && word.kind == WordKind::kPlural && word.link == Link::kSpace &&
+        words.back().kind == WordKind::kNoun) {
+      word.kind = WordKind::kVerb;
+    }
+  }
+  words.push_back(word);
+}
+
+void WordReader::read(std::span<const std::string_view> fields, Buffer<Word>& words,
+                      Buffer<TermId>* forms) {
+  uint32_t offset = 0;
+  for (const std::string_view field : fields) {
+    Scan scan{.text = field, .offset = offset};
+    analyser_.for_tokens(field, [&](std::span<const Token> tokens) {
+      kinds_.resize(analyser_.vocabulary().size(), kUnknownKind);
+      for (const Token& token : tokens) {
+        add(token, scan, words);
+        // A particle that comes in with the token gets its id too, which nothing reads.
+        if (forms != nullptr) forms->resize(words.size(), token.word);
+      }
+    });
+    offset += static_cast<uint32_t>(field.size());
+  }
+}
+
+}  // namespace thresher

@@ -1,0 +1,3 @@
+"use strict";
+
+fill(document.querySelector("main"), catalogView(pageData()));
