@@ -12,11 +12,11 @@
 
 namespace thresher {
 
-// The corpus that a text is weighed against. By default there is none, and all terms are alike.
+// The corpus that a text is weighed against. If it is empty, all terms are alike.
 struct DocumentFrequencies {
   uint64_t documents = 0;
   // How many of them hold a term. It is asked once about each, and must not change its mind.
-  std::function<uint64_t(std::string_view)> of = [](std::string_view) { return uint64_t{0}; };
+  std::function<uint64_t(std::string_view)> of;
   // If the corpus was counted without stems, `of` is asked about words instead.
   bool stemmed = true;
 };
@@ -29,12 +29,10 @@ DocumentFrequencies frequencies_of(const TfidfModel& model);
 class KeywordExtractor {
  public:
   // It remembers what it has learnt of words in about `cache` bytes.
-  KeywordExtractor(const KeywordOptions& options, DocumentFrequencies frequencies,
-                   size_t cache = 32 * kMiB);
+  KeywordExtractor(const KeywordOptions& options, DocumentFrequencies frequencies, size_t cache);
 
   // A document is at most 1 GiB. The result is best first, and valid until the next call.
   std::span<const Keyword> extract(std::span<const std::string_view> fields);
-  std::span<const Keyword> extract(std::string_view text) { return extract({&text, 1}); }
 
   // Adds the tokens and long words since the last call.
   void report(Counters& counters);

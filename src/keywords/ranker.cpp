@@ -69,7 +69,8 @@ bool Ranker::repeats_a_keyword(uint32_t index) const {
   for_parts(candidate, [&](uint32_t part) {
     const Standing standing = standings_[part];
     // It only adds words to a keyword, or is mostly another cut of the same passage.
-    repeats |= standing.chosen && candidate.count < kOwnOccurrences;
+    repeats |= standing.chosen &&
+               (candidate.count < kOwnOccurrences || candidate.count == all[part].count);
     repeats |= standing.covered >= all[part].count && 2 * all[part].length > candidate.length;
   });
   return repeats;

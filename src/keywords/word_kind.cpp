@@ -1,6 +1,7 @@
 #include "keywords/word_kind.h"
 
 #include <algorithm>
+#include <array>
 #include <initializer_list>
 #include <optional>
 #include <ranges>
@@ -27,7 +28,8 @@ constexpr std::string_view kVerbs =
     "reach receive reduce refer regard relate rely remain represent require reveal said satisfy "
     "saw say see seek seen send sent serve show shown solve specify suggest take taken tell tend "
     "think thought told took try turn understand use utilize verify want went write written wrote "
-    "yield";
+    "yield bought broke buy caught eat grew grow grown heard hear lose lost met paid ran rose sat "
+    "sell sold speak spoke spend spent stay stood threw wait won";
 constexpr std::string_view kVagueNouns =
     "ability account advantage amount approach article aspect author basis case day detail example "
     "fact issue kind lot manner month number paper part people percent possibility purpose reason "
@@ -54,6 +56,7 @@ constexpr std::string_view kBeforeVerbs =
     "to i we you he she it they who which that can cannot could may might must shall should will "
     "would not also be been is are was were has have had then";
 constexpr std::string_view kBeforeSingulars = "a an another each every this";
+constexpr std::string_view kBeforeNouns = "the these those my your his her its our their them him";
 
 using Lexicon = std::unordered_map<std::string_view, WordKind>;
 
@@ -86,9 +89,15 @@ bool ends_in(std::string_view word, std::initializer_list<std::string_view> endi
 }
 
 std::optional<WordKind> listed_base_form(std::string_view word) {
-  constexpr std::pair<std::string_view, std::string_view> kInflections[] = {
-      {"s", ""},   {"es", ""},   {"ies", "y"}, {"ed", ""},
-      {"ed", "e"}, {"ied", "y"}, {"ing", ""},  {"ing", "e"}};
+  using Endings = std::pair<std::string_view, std::string_view>;
+  constexpr auto kInflections = std::to_array<Endings>({{"s", ""},
+                                                        {"es", ""},
+                                                        {"ies", "y"},
+                                                        {"ed", ""},
+                                                        {"ed", "e"},
+                                                        {"ied", "y"},
+                                                        {"ing", ""},
+                                                        {"ing", "e"}});
   for (const auto& [ending, base_ending] : kInflections) {
     if (!word.ends_with(ending)) continue;
     std::string base(word.substr(0, word.size() - ending.size()));
@@ -162,8 +171,9 @@ WordKind kind_of(std::string_view word, const Dictionary& dictionary) {
 }
 
 WordKind kind_after(std::string_view stop_word) {
-  static const Lexicon kCues =
-      make_lexicon({{kBeforeVerbs, WordKind::kVerb}, {kBeforeSingulars, WordKind::kNoun}});
+  static const Lexicon kCues = make_lexicon({{kBeforeVerbs, WordKind::kVerb},
+                                             {kBeforeSingulars, WordKind::kNoun},
+                                             {kBeforeNouns, WordKind::kPlural}});
   const auto found = kCues.find(stop_word);
   return found == kCues.end() ? WordKind::kParticle : found->second;
 }

@@ -35,7 +35,7 @@ inline constexpr size_t kWordKinds = static_cast<size_t>(WordKind::kParticle) + 
 WordKind kind_of(std::string_view word, const Dictionary& dictionary);
 
 // What a stop word leads one to expect: kVerb after "we" or "to", a singular kNoun after "a" or
-// "each", and else kParticle.
+// "each", kPlural after other determiners, and else kParticle.
 WordKind kind_after(std::string_view stop_word);
 
 }  // namespace thresher

@@ -76,10 +76,16 @@ struct WordReader::Scan {
   std::string_view text;
   uint32_t offset;   // Of the field in its document.
   uint32_t end = 0;  // Of the last token; zero before the first.
-  // If the last token was a stop word: the link that it gives the next, and itself as a particle.
-  Link after_stop_word = Link::kSpace;
-  Word stop_word{};
+  // What a space would give the next word: kSpace, unless the last token was the stop word below.
+  Link next_link = Link::kSpace;
+  Token stop_word{};
+  Link stop_word_link = Link::kPunctuation;
   bool singular = false;  // The current phrase began with "a" or the like.
+
+  Word word(TermId term, ByteRange source, WordKind kind, Link link, Capitals capitals) const {
+    const auto size = static_cast<uint16_t>(std::min<uint32_t>(source.size(), UINT16_MAX));
+    return {number(term), offset + source.begin, size, kind, link, capitals};
+  }
 };
 
 WordReader::WordReader(const AnalysisOptions& options)
@@ -93,13 +99,32 @@ bool WordReader::trim(size_t memory) {
   return true;
 }
 
-[[gnu::always_inline]] inline WordKind WordReader::kind(const Token& token) {
+[[gnu::always_inline]] inline WordKind WordReader::kind_of_token(const Token& token) {
   WordKind& known = kinds_[number(token.word)];
   if (known == kUnknownKind) [[unlikely]] {
     const std::string_view word = analyser_.vocabulary()[token.word];
     known = token.stop ? kind_after(word) : kind_of(word, dictionary_);
   }
   return known;
+}
+
+[[gnu::always_inline]] inline void WordReader::add_stop_word(const Token& token, Link link,
+                                                             Scan& scan, Buffer<Word>& words) {
+  const WordKind expected = kind_of_token(token);
+  scan.singular = expected == WordKind::kNoun;
+  if (link == Link::kGlue) {
+    words.push_back(
+        scan.word(token.word, token.source, WordKind::kParticle, link, Capitals::kNone));
+    return;
+  }
+  // In "checks the tickets", the word before the determiner has an object.
+  const bool determiner = expected == WordKind::kNoun || expected == WordKind::kPlural;
+  if (determiner && link == Link::kSpace && words.back().capitals == Capitals::kNone) {
+    words.back().kind = WordKind::kVerb;
+  }
+  scan.next_link = expected == WordKind::kVerb ? Link::kVerbCue : Link::kStopWord;
+  scan.stop_word = token;
+  scan.stop_word_link = link;
 }
 
 [[gnu::always_inline]] inline void WordReader::add(const Token& token, Scan& scan,
@@ -109,44 +134,36 @@ bool WordReader::trim(size_t memory) {
   scan.end = token.source.end;
   if (token.stop && gap == Gap::kApostrophe) return;  // "Moore's law" is a phrase of two words.
 
-  Word word{.term = number(token.term),
-            .begin = scan.offset + token.source.begin,
-            .size = static_cast<uint16_t>(std::min<uint32_t>(token.source.size(), UINT16_MAX)),
-            .kind = kind(token),
-            .link = gap <= Gap::kLineEnd ? scan.after_stop_word : Link::kPunctuation,
-            .capitals = Capitals::kNone};
-  if (gap == Gap::kGlue || gap == Gap::kApostrophe) {
-    if (scan.after_stop_word != Link::kSpace) words.push_back(scan.stop_word);
-    word.link = Link::kGlue;
+  Link link = gap <= Gap::kLineEnd ? scan.next_link : Link::kPunctuation;
+  if (gap == Gap::kGlue || gap == Gap::kApostrophe) [[unlikely]] {
+    if (scan.next_link != Link::kSpace) {
+      words.push_back(scan.word(scan.stop_word.word, scan.stop_word.source, WordKind::kParticle,
+                                scan.stop_word_link, Capitals::kNone));
+    }
+    link = Link::kGlue;
   }
-  scan.after_stop_word = Link::kSpace;
+  scan.next_link = Link::kSpace;
   if (token.stop) {
-    const Link next = word.kind == WordKind::kVerb ? Link::kVerbCue : Link::kStopWord;
-    scan.singular = word.kind == WordKind::kNoun;
-    word.term = number(token.word);
-    word.kind = WordKind::kParticle;
-    if (word.link != Link::kGlue) {
-      scan.after_stop_word = next;
-      scan.stop_word = word;
-      return;
-    }
-  } else {
-    word.capitals = capitals_of(token.source.in(scan.text.data()));
-    // Only a small letter shows that a line goes on with the sentence of the line before.
-    const bool new_line = gap == Gap::kLineEnd && (word.capitals != Capitals::kNone ||
-                                                   is_caseless(scan.text[token.source.begin]));
-    if (new_line) word.link = Link::kPunctuation;
-    if ((new_line || gap == Gap::kFullStop) && word.capitals == Capitals::kInitial) {
-      word.capitals = Capitals::kNone;
-    }
-    // In "a battery leaks", what looks like a plural cannot be one.
-    scan.singular &= word.link != Link::kPunctuation;
-    if (scan.singular && word.kind == WordKind::kPlural && word.link == Link::kSpace &&
-        words.back().kind == WordKind::kNoun) {
-      word.kind = WordKind::kVerb;
-    }
+    add_stop_word(token, link, scan, words);
+    return;
   }
-  words.push_back(word);
+
+  Capitals capitals = capitals_of(token.source.in(scan.text.data()));
+  // Only a small letter shows that a line goes on with the sentence of the line before.
+  const bool new_line = gap == Gap::kLineEnd &&
+                        (capitals != Capitals::kNone || is_caseless(scan.text[token.source.begin]));
+  if (new_line) link = Link::kPunctuation;
+  if ((new_line || gap == Gap::kFullStop) && capitals == Capitals::kInitial) {
+    capitals = Capitals::kNone;
+  }
+  // In "a battery leaks", what looks like a plural cannot be one.
+  WordKind kind = kind_of_token(token);
+  scan.singular &= link != Link::kPunctuation;
+  if (scan.singular && kind == WordKind::kPlural && link == Link::kSpace &&
+      words.back().kind == WordKind::kNoun) {
+    kind = WordKind::kVerb;
+  }
+  words.push_back(scan.word(token.term, token.source, kind, link, capitals));
 }
 
 void WordReader::read(std::span<const std::string_view> fields, Buffer<Word>& words,

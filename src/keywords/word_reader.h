@@ -58,7 +58,8 @@ class WordReader {
   struct Scan;
 
   void add(const Token& token, Scan& scan, Buffer<Word>& words);
-  WordKind kind(const Token& token);
+  void add_stop_word(const Token& token, Link link, Scan& scan, Buffer<Word>& words);
+  WordKind kind_of_token(const Token& token);
 
   Analyser analyser_;
   Dictionary dictionary_;
