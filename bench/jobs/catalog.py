@@ -35,7 +35,9 @@ def against_sklearn(*options: str) -> Comparison:
     return Comparison(
         f"`{' '.join(['catalog', *options])}`, English",
         thresher("catalog", corpus, *options, "-o", "topics.tsv"),
-        python_call(f"scikit-learn {version('scikit-learn')}", sklearn_topics.cluster, corpus, leaves),
+        python_call(
+            f"scikit-learn {version('scikit-learn')}", sklearn_topics.cluster, corpus, leaves
+        ),
         similar_topics,
     )
 

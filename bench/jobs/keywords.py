@@ -38,7 +38,9 @@ def words_by_document(folder: Path) -> dict[str, set[str]]:
         for row in islice(rows, 1, None):
             document, keyword, _ = row.split("\t")
             # Han characters one by one, since the two sides cut words differently.
-            words[document].update(re.findall(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+", keyword.lower()))
+            words[document].update(
+                re.findall(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+", keyword.lower())
+            )
     return words
 
 

@@ -35,7 +35,7 @@ CountedCorpus count_documents(Runner& runner, const CatalogOptions& options) {
 TreeShape shape_for_sample(const CatalogOptions& options, uint64_t documents) {
   const auto all = static_cast<double>(documents);
   const double size = options.topic_size ? *options.topic_size : std::max(2 * std::sqrt(all), 10.0);
-  const double scale = documents > Sample::kSize ? Sample::kSize / all : 1;
+  const double scale = documents > ImageSample::kSize ? ImageSample::kSize / all : 1;
   return {options.branches, options.depth, std::max<size_t>(static_cast<size_t>(size * scale), 1)};
 }
 
@@ -168,7 +168,7 @@ Catalog::Catalog(Runner& runner, const CatalogOptions& options)
   const uint64_t documents = corpus.shape.rows;
   if (documents > UINT32_MAX) throw Error("a catalogue holds at most {} documents", UINT32_MAX);
 
-  Sample sample(runner, corpus);
+  ImageSample sample(runner, corpus);
   const TopicTree tree(runner, sample.images, corpus.shape.columns,
                        shape_for_sample(options, documents));
   sample.images = {};

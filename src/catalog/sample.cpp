@@ -7,11 +7,11 @@ namespace {
 
 // The place within a stretch varies, so that no period of the input can bias the sample.
 bool is_sampled(uint64_t row, uint64_t rows) {
-  if (rows <= Sample::kSize) return true;
+  if (rows <= ImageSample::kSize) return true;
   const auto first_row = [rows](uint64_t stretch) {
-    return ((stretch * rows) + Sample::kSize - 1) / Sample::kSize;
+    return ((stretch * rows) + ImageSample::kSize - 1) / ImageSample::kSize;
   };
-  const uint64_t stretch = row * Sample::kSize / rows;
+  const uint64_t stretch = row * ImageSample::kSize / rows;
   const uint64_t begin = first_row(stretch);
   const uint64_t scrambled = (stretch * stretch * 0x9E3779B97F4A7C15) >> 32;
   return row == begin + (scrambled % (first_row(stretch + 1) - begin));
@@ -20,7 +20,7 @@ bool is_sampled(uint64_t row, uint64_t rows) {
 // Takes a row and the bytes of its image for each sampled document, whole in each write.
 class SampleSink final : public Sink {
  public:
-  explicit SampleSink(Sample& sample) : sample_(sample) {}
+  explicit SampleSink(ImageSample& sample) : sample_(sample) {}
 
   void write(std::string_view bytes) override {
     for (ByteReader reader(bytes); !reader.empty();) {
@@ -33,12 +33,12 @@ class SampleSink final : public Sink {
   }
 
  private:
-  Sample& sample_;
+  ImageSample& sample_;
 };
 
 }  // namespace
 
-Sample::Sample(Runner& runner, const CountedCorpus& corpus) {
+ImageSample::ImageSample(Runner& runner, const CountedCorpus& corpus) {
   SampleSink sink(*this);
   visit_batches(runner, corpus, {&sink}, [&corpus](const WeightedBatch& batch, Task& task) {
     Images found;

@@ -84,7 +84,12 @@ struct WordReader::Scan {
 
   Word word(TermId term, ByteRange source, WordKind kind, Link link, Capitals capitals) const {
     const auto size = static_cast<uint16_t>(std::min<uint32_t>(source.size(), UINT16_MAX));
-    return {number(term), offset + source.begin, size, kind, link, capitals};
+    return Word{.term = number(term),
+                .begin = offset + source.begin,
+                .size = size,
+                .kind = kind,
+                .link = link,
+                .capitals = capitals};
   }
 };
 

@@ -85,7 +85,9 @@ def test_the_tree_is_well_formed(branches, depth):
 
 @pytest.mark.parametrize("texts", [[], [""], ["comet"], ["comet tail"] * 40, ["the 7"] * 40])
 def test_what_cannot_be_divided_is_one_topic(texts):
-    root = json.loads(output("catalog", "-", "--format", "json", stdin="".join(t + "\n" for t in texts)))
+    root = json.loads(
+        output("catalog", "-", "--format", "json", stdin="".join(t + "\n" for t in texts))
+    )
     assert (root["size"], root["topics"], len(root["documents"])) == (len(texts), [], len(texts))
 
 
@@ -158,11 +160,19 @@ def test_the_page_is_browsed_by_mouse_keyboard_and_address(page):
     page.click(".subtopics li:nth-child(2) a")
     assert shows(second)
     page.focus("[aria-selected=true]")
-    for key, topic in [("ArrowUp", first), ("ArrowRight", first), ("ArrowRight", first["topics"][0])]:
+    for key, topic in [
+        ("ArrowUp", first),
+        ("ArrowRight", first),
+        ("ArrowRight", first["topics"][0]),
+    ]:
         page.press(key)
         assert shows(topic)
     page.type("input", "FOREST/14")
-    assert sorted(page.texts(".documents small > bdi")) == ["forest/142", "forest/145", "forest/148"]
+    assert sorted(page.texts(".documents small > bdi")) == [
+        "forest/142",
+        "forest/145",
+        "forest/148",
+    ]
     page.open(Path("topics.html").resolve().as_uri() + "#topic=2", width=360, dark=True)
     assert shows(second)
     assert not page.scrolls_sideways()
