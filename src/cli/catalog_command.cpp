@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <optional>
 
 #include "base/units.h"
@@ -71,7 +72,10 @@ class CatalogCommand final : public Command {
     if (format.form == Form::kPage) write_catalog_page(catalog, documents, out);
     if (format.form == Form::kRows) write_catalog_rows(catalog, documents, format.rows, out);
 
-    job.note("Found " + format_count(catalog.topics().size() - 1, "topic"));
+    const size_t topics = catalog.topics().size() - 1;
+    job.note(topics != 0 ? "Found " + format_count(topics, "topic")
+                         : "Found no topics: the documents are too few (see --topic-size), too "
+                           "alike, or share no terms");
     const auto is_cut = [documents](const Topic& topic) {
       return topic.leaf && topic.size > documents;
     };

@@ -17,7 +17,9 @@ size_t identity(const Word& word) {
 void Candidates::find(std::span<const Word> words, size_t terms) {
   words_ = words;
   find_single_words(terms);
-  if (max_words_ > 1) find_phrases();
+  if (max_words_ == 1) return;
+  find_phrases();
+  discount_fragments();
 }
 
 void Candidates::find_single_words(size_t terms) {
@@ -91,6 +93,18 @@ void Candidates::find_phrases() {
       all_[phrase].evidence +=
           so_far * evidence::roles(words_[last]).last * evidence::after(words_, last);
       so_far *= evidence::roles(words_[last]).inner;
+    }
+  }
+}
+
+// What recurs, yet always inside the same plausible phrase, is likely a fragment of that.
+void Candidates::discount_fragments() {
+  for (const Candidate& phrase : all_) {
+    if (phrase.length == 1 || phrase.count == 1) continue;
+    for (const uint32_t first : {phrase.first, phrase.first + 1}) {
+      Candidate& part = all_[at(first, phrase.length - 1)];
+      if (part.count == phrase.count && phrase.evidence > evidence::kPlausible * part.evidence)
+        part.evidence *= evidence::kFragment;
     }
   }
 }

@@ -57,6 +57,7 @@ class Candidates {
 
   void find_single_words(size_t terms);
   void find_phrases();
+  void discount_fragments();
   uint32_t& slot_for(uint32_t shorter, uint32_t word);
   bool occurs_at(const Candidate& candidate, uint32_t place) const;
 

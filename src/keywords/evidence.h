@@ -54,6 +54,10 @@ inline constexpr std::array<float, 3> kCapitals = {1, 1.3, 1.4};
 inline constexpr std::array<float, KeywordOptions::kLongestPhrase + 1> kGrowth = {
     0, 1, 1.8, 1, 0.85, 0.8, 0.8, 0.8, 0.8};
 
+// For a recurring run that is always part of one phrase with at least kPlausible of its evidence.
+inline constexpr float kFragment = 0.6;
+inline constexpr float kPlausible = 0.4;
+
 inline const Roles& roles(const Word& word) { return kRoles[static_cast<size_t>(word.kind)]; }
 inline float capitals(const Word& word) { return kCapitals[static_cast<size_t>(word.capitals)]; }
 

@@ -30,15 +30,16 @@ void Ranker::score(std::span<const Word> words, std::span<const float> rarities)
   for (uint32_t index = 0; index < all.size(); ++index) {
     const Candidate& candidate = all[index];
     float sum = 0;
+    float terms = 0;
     bool allowed = true;
     for (const Word& word : words.subspan(candidate.first, candidate.length)) {
       if (word.kind == WordKind::kParticle) continue;
       sum += rarities[word.term];
+      ++terms;
       allowed &= rarities[word.term] != 0;
     }
-    const float score =
-        candidate.evidence * (allowed ? sum : 0) * earliness(candidate.first) /
-        (std::sqrt(static_cast<float>(candidate.count)) * static_cast<float>(candidate.length));
+    const float score = candidate.evidence * (allowed ? sum : 0) * earliness(candidate.first) /
+                        (std::sqrt(static_cast<float>(candidate.count)) * std::max(terms, 1.0F));
     best = std::max(best, score);
     queue_[index] = (uint64_t{std::bit_cast<uint32_t>(score)} << 32) | ~index;
   }
