@@ -188,7 +188,7 @@ def test_the_catalog_preset_equals_its_definition():
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("inspec-en", 0.37), ("news-ru", 0.25), ("csl-zh", 0.2)]
+    ("name", "least"), [("inspec-en", 0.37), ("news-ru", 0.25), ("csl-zh", 0.21)]
 )
 def test_agreement_with_people(data, name, least):
     """Mean F1 of the top ten, on the half of each set that played no part in the fitting."""
@@ -210,7 +210,7 @@ def test_agreement_with_people(data, name, least):
 def test_a_vocabulary_larger_than_memory():
     with Path("in.txt").open("w") as text:
         for line in range(20_000):
-            print(*(f"w{n:x}" for n in range(line * 150, (line + 1) * 150)), ", needle", file=text)
+            print(*(f"w{n}" for n in range(line * 150, (line + 1) * 150)), ", needle", file=text)
     options = ["--input-format", "lines", "--min-df", 2, "--memory", "128M", "-o", "out.tsv"]
     assert peak_memory("keywords", "in.txt", *options) <= 128
     lines = Path("out.tsv").read_text().splitlines()[1:]
