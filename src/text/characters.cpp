@@ -34,11 +34,20 @@ bool is_cyrillic_vowel(char32_t character) {
   return std::u32string_view(U"аеёиоуыэюяєії").find(lower) != std::u32string_view::npos;
 }
 
+// Radicals that text taken from PDF has in place of the characters they look like, each followed by
+// its character. NFKC covers the Kangxi radicals, but not these.
+constexpr std::u32string_view kRadicals =
+    U"⺠民⻄西⻅见⻆角⻉贝⻋车⻓长⻔门⻘青⻙韦⻚页⻛风⻜飞"
+    U"⻝食⻢马⻣骨⻤鬼⻥鱼⻦鸟⻧卤⻨麦⻩黄⻬齐⻮齿⻰龙⻳龟";
+
 // The folds that are ours rather than Unicode's. ѐ and ѝ are stressed vowels in one character.
 char32_t fold_further(char32_t character) {
   if (character == U'ё' || character == U'ѐ') return U'е';
   if (character == U'ѝ') return U'и';
-  if (character < U'㐀') return character;
+  if (character < kRadicals[0]) return character;
+  if (const size_t place = kRadicals.find(character); place != std::u32string_view::npos) {
+    return kRadicals[place | 1];
+  }
   const std::span<const Simplification> table = chinese_data().simplifications;
   const auto found = std::ranges::lower_bound(table, character, {}, &Simplification::traditional);
   return found != table.end() && found->traditional == character ? found->simplified : character;
@@ -60,9 +69,10 @@ Character classify(char32_t character) {
 }  // namespace
 
 std::u32string fold_cluster(std::u32string_view cluster) {
-  const bool drop_stress = cluster.size() > 1 && is_cyrillic_vowel(cluster[0]);
+  bool drop_stress = false;
   icu::UnicodeString text;
   for (const char32_t character : cluster) {
+    if (in_categories(character, U_GC_L_MASK)) drop_stress = is_cyrillic_vowel(character);
     if (!drop_stress || !is_stress_mark(character)) text.append(static_cast<UChar32>(character));
   }
   UErrorCode status = U_ZERO_ERROR;

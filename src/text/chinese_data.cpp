@@ -5,7 +5,7 @@ asm(".pushsection .rodata\n"
     "thresher_chinese_data: .incbin \"" THRESHER_CHINESE_DATA
     "\"\n"
     ".popsection");
-// NOLINTNEXTLINE(*-avoid-c-arrays): only the assembler knows its size.
+// NOLINTNEXTLINE(*-avoid-c-arrays, *-identifier-naming): the assembler defines it.
 extern "C" [[gnu::visibility("hidden")]] const uint64_t thresher_chinese_data[];
 
 namespace thresher {

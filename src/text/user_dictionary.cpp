@@ -5,8 +5,8 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
 
-#include "formats/ascii.h"
 #include "formats/faults.h"
 #include "text/segmenter.h"
 #include "text/unicode_words.h"
@@ -25,31 +25,27 @@ struct Line {
   std::string_view tag;
 };
 
-// Takes the last field off `line`, if it has several and that one is made of `alphabet`.
-std::string_view take_last_field(std::string_view& line, std::string_view alphabet) {
-  const size_t before = line.find_last_not_of(alphabet);
-  if (before == std::string_view::npos) return {};
-  std::string_view rest = line.substr(0, before + 1);
-  const std::string_view field = line.substr(before + 1);
-  constexpr std::string_view kWideSpace = "\u3000";
-  if (rest.ends_with(kWideSpace)) {
-    while (rest.ends_with(kWideSpace)) rest.remove_suffix(kWideSpace.size());
-  } else if (!is_space(rest.back())) {
-    return {};
-  }
-  line = trimmed(rest);
-  return field;
+bool made_of(std::string_view field, std::string_view alphabet) {
+  return !field.empty() && field.find_first_not_of(alphabet) == std::string_view::npos;
 }
 
-Line parse_line(std::string_view text) {
-  Line line{.word = trimmed(text)};
-  line.tag = take_last_field(line.word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_");
-  if (const std::string_view digits = take_last_field(line.word, "0123456789"); !digits.empty()) {
-    uint32_t frequency = kTotalFrequency;  // Stays if the number is too large.
-    std::from_chars(digits.begin(), digits.end(), frequency);
-    line.frequency = frequency;
+// No word for a line to pass over. Nothing for one that is not in this format.
+std::optional<Line> parse_line(std::string_view text) {
+  constexpr std::string_view kTag = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+  Line line{.word = take_field(text)};
+  if (line.word.starts_with('#')) return Line();
+  std::string_view field = take_field(text);
+  if (made_of(field, "0123456789")) {
+    line.frequency = kTotalFrequency;  // Stays if the number is too large.
+    std::from_chars(field.begin(), field.end(), *line.frequency);
+    field = take_field(text);
   }
-  return line;
+  if (made_of(field, kTag)) line.tag = std::exchange(field, take_field(text));
+  // jieba allows phrases such as "Edu Trust认证", which no term can equal.
+  const auto is_ascii = [](char byte) { return (byte & 0x80) == 0; };
+  if (!field.empty() && std::ranges::all_of(line.word, is_ascii)) return Line();
+  const bool from_table = line.word.find_first_of(",;\"") != std::string_view::npos;
+  return field.empty() && !from_table ? std::optional(line) : std::nullopt;
 }
 
 // Just enough for `word` to beat its own parts.
@@ -75,13 +71,14 @@ BuiltTrie UserDictionary::compile(std::string_view text) {
   for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
     end = std::min(text.find_first_of("\r\n", begin), text.size());
     const std::string_view written = text.substr(begin, end - begin);
-    const Line line = parse_line(written);
-    const std::u32string word = decode(folder.fold(line.word));
-    if (word.empty() && line.word.find_first_of(",\t") != std::string_view::npos) {
-      throw Error("line {}: '{}' is not a word, a frequency and a tag with spaces between them",
+    const std::optional<Line> parsed = parse_line(written);
+    if (!parsed) {
+      throw Error("line {}: '{}' is not WORD [FREQUENCY] [TAG]; put each word on a line of its own",
                   number, excerpt(written));
     }
-    number += static_cast<size_t>(text.substr(end).starts_with('\n'));
+    number += static_cast<size_t>(!text.substr(end).starts_with("\r\n"));
+    const Line& line = *parsed;
+    const std::u32string word = decode(folder.fold(line.word));
     if (word.empty() || word.size() > Segmenter::kLongestEntry) continue;
     const auto first = static_cast<uint32_t>(characters.size());
     characters.append(word);

@@ -1,11 +1,14 @@
 #include "text/word_file.h"
 
+#include <unicode/uchar.h>
+
 #include <algorithm>
 #include <string_view>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "formats/text_encoding.h"
+#include "text/utf8.h"
 
 namespace thresher {
 namespace {
@@ -26,7 +29,28 @@ Bytes read_limited(const std::string& path) {
   return bytes;
 }
 
+// A byte-order mark counts too: files that were joined have one inside.
+bool is_white(char32_t character) {
+  return u_isUWhiteSpace(static_cast<UChar32>(character)) != 0 || character == 0xFEFF;
+}
+
+// Takes off `text` the characters at its start that are all white, or all not.
+std::string_view take_while(std::string_view& text, bool white) {
+  uint32_t end = 0;
+  for (uint32_t next = 0; next < text.size() && is_white(next_character(text, next)) == white;) {
+    end = next;
+  }
+  const std::string_view taken = text.substr(0, end);
+  text.remove_prefix(end);
+  return taken;
+}
+
 }  // namespace
+
+std::string_view take_field(std::string_view& text) {
+  take_while(text, /*white=*/true);
+  return take_while(text, /*white=*/false);
+}
 
 std::string read_word_file(const std::string& path) {
   const Bytes stored = read_limited(path);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <deque>
+#include <filesystem>
 #include <map>
 #include <sstream>
 #include <string>
@@ -149,12 +150,13 @@ void compile(const std::string& jieba, const std::string& opencc, const std::str
   const Entries entries = read_entries(jieba + "/dict.txt", folds, spellings);
   std::vector<TagName> tags;
   std::vector<TrieWord> words;
+  words.reserve(spellings.size());
   for (const std::u32string& text : spellings) words.push_back(word_for(text, entries, tags));
   const BuiltTrie built(words);
   const Trie trie = built.trie();
   std::vector<Simplification> simplifications;
   for (const auto& [from, to] : folds) simplifications.push_back({from, to});
-  std::remove(output.c_str());
+  std::filesystem::remove(output);
   write_arrays(output, trie.codes, trie.nodes, trie.values, tags,
                read_transitions(jieba + "/finalseg"),
                read_emissions(jieba + "/finalseg", folds, trie, entries), simplifications);
@@ -168,6 +170,6 @@ int main(int count, char** arguments) try {
   thresher::compile(arguments[1], arguments[2], arguments[3]);
   return 0;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "compile_chinese: %s\n", error.what());
+  fmt::print(stderr, "compile_chinese: {}\n", error.what());
   return 1;
 }

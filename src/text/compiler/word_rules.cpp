@@ -100,13 +100,14 @@ class Splitter {
 
   // 人口 密度, 丝绸 之 路.
   Parts split_compound(Text word, uint32_t least) const {
-    const Parts parts = likeliest_parts(word);
+    Parts parts = likeliest_parts(word);
     if (parts.size() == 3 && parts[1].size() == 1 && has(kLinks, parts[1][0])) return parts;
     const auto is_part = [&](const Text& part) {
       if (part.size() > 1) return frequency(part) >= least;
       return &part == &parts.back() && has(kSuffixes, part[0]);
     };
-    return std::ranges::all_of(parts, is_part) ? parts : Parts();
+    if (!std::ranges::all_of(parts, is_part)) parts.clear();
+    return parts;
   }
 
   // How `word` would be cut if it were not listed.
