@@ -104,7 +104,8 @@ bool is_latin(char32_t character) {
 
 namespace detail {
 
-constinit std::array<std::atomic<uint32_t>, 0x110000> known_characters;
+// Not constinit: it has more elements than Clang will evaluate.
+std::array<std::atomic<uint32_t>, 0x110000> known_characters;
 
 Character look_up(char32_t character) {
   const Character result = classify(character);
