@@ -75,18 +75,18 @@ const networkGraph = (() => {
       node.y = height * (0.5 + reach * Math.sin(angle));
     });
     const distance = (first, second) => Math.max(Math.hypot(first.x - second.x, first.y - second.y), 10);
-    const charge = (0.016 * WIDTH * height) / nodes.length;
+    const charge = (0.013 * WIDTH * height) / nodes.length;
     for (let step = 0; step < STEPS; step++) {
       const heat = Math.max(1 - step / (0.9 * STEPS), 0);
       forEachTwo(nodes, (first, second) => push(first, second, (heat * charge) / distance(first, second)));
       for (const { from, to } of links) {
         const stiffness = 0.3 / Math.min(from.neighbours.length, to.neighbours.length);
-        push(from, to, heat * stiffness * (75 - distance(from, to)));
+        push(from, to, heat * stiffness * (90 - distance(from, to)));
       }
       if (step > STEPS / 2) forEachTwo(nodes, separate);
       for (const node of nodes) {
-        node.x += heat * 0.07 * (height / WIDTH) * (WIDTH / 2 - node.x);
-        node.y += heat * 0.07 * (WIDTH / height) * (height / 2 - node.y);
+        node.x += heat * 0.03 * (WIDTH / 2 - node.x);
+        node.y += heat * 0.035 * (WIDTH / height) * (height / 2 - node.y);
         node.x = clamp(node.x, node.halfWidth + 4, WIDTH - node.halfWidth - 4);
         node.y = clamp(node.y, node.radius + 4, height - node.radius - LABEL_HEIGHT - 4);
       }

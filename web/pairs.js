@@ -40,7 +40,7 @@ function pairsTable(pairs) {
       "p",
       { class: "muted" },
       "A → B is the share of orders with A that also have B. Lift is how many times more often the two meet " +
-        "than by chance. Strength is the log-likelihood ratio; above 11, chance is an unlikely cause.",
+        "than by chance. Strength is the log-likelihood ratio, which grows with both lift and orders.",
     ),
     sortableTable(columns, pairs, { filter: "Find an item" }),
   ];

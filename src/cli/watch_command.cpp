@@ -34,6 +34,13 @@ milliseconds parse_duration(const std::string& text) {
 class WatchCommand final : public Command {
  public:
   void declare(Flags& flags) override {
+    // Without it, the parser's complaint about a stray URL would show the password.
+    flags.add("INPUT", "", "Only -, for standard input, which is the default",
+              [](const std::string& typed) {
+                if (typed == "-") return;
+                throw Error("give a URL after --redis, or pipe files in through thresher orders");
+              })
+        .repeats = true;
     flags.add("--every", "DURATION", "The time between ticks (default 5s)",
               [this](const std::string& typed) { options_.every = parse_duration(typed); });
     flags.add("--dedupe", "DURATION", "Count an order's id once within this time, such as 24h",

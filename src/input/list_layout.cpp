@@ -15,13 +15,16 @@ using Rows = std::span<const TableOpening::Row>;
 constexpr size_t kFewRows = 3;
 constexpr size_t kManyRows = 12;
 
-bool is_number(std::string_view cell) {
+// A number, a date, or a truth value: what a column holds more often than a list does.
+bool is_figure(std::string_view cell) {
+  const std::string word = to_lower(cell);
+  if (word == "true" || word == "false" || word == "yes" || word == "no") return true;
   return !cell.empty() && cell.find_first_not_of("0123456789.,-/: ") == std::string_view::npos;
 }
 
-size_t numbers_in(Rows rows, size_t column) {
+size_t figures_in(Rows rows, size_t column) {
   return static_cast<size_t>(
-      std::ranges::count_if(rows, [&](const auto& row) { return is_number(row.cells[column]); }));
+      std::ranges::count_if(rows, [&](const auto& row) { return is_figure(row.cells[column]); }));
 }
 
 std::set<std::string_view> values_in(Rows rows, size_t column) {
@@ -30,18 +33,18 @@ std::set<std::string_view> values_in(Rows rows, size_t column) {
   return values;
 }
 
-// Whether a column of numbers stands under a word, or beside a column of words.
+// Whether a column of figures stands under a word, or beside a column of words.
 bool has_typed_columns(Rows rows) {
   const Rows body = rows.subspan(1);
-  bool numbers = false;
+  bool figures = false;
   bool words = false;
   for (size_t column = 0; column < rows.front().cells.size(); ++column) {
-    const size_t count = numbers_in(body, column);
-    if (count == body.size() && !is_number(rows.front().cells[column])) return true;
-    numbers |= count == body.size();
+    const size_t count = figures_in(body, column);
+    if (count == body.size() && !is_figure(rows.front().cells[column])) return true;
+    figures |= count == body.size();
     words |= count == 0;
   }
-  return numbers && words;
+  return figures && words;
 }
 
 // Whether the first column names groups of rows that differ, with values of its own.

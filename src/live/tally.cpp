@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/encoding.h"
-#include "base/string_sorter.h"
 #include "pairs/ranking.h"
 
 namespace thresher {
@@ -90,12 +89,8 @@ PairTable Tally::passing(const PairOptions& options) {
   PairTable table{.options = options, .totals = totals_};
   Buffer<std::string_view> names;
   for (uint32_t item = 0; item < items_.size(); ++item) names.push_back(items_[TermId{item}]);
-  Buffer<uint32_t> ranks(names.size());
-  StringSorter sorter;
-  for (const uint32_t item : sorter.sort(names)) {
-    ranks[item] = table.items.size();
-    table.items.add(names[item], item_counts_[item]);
-  }
+  Buffer<uint32_t> ranks;
+  table.items.assign(names, item_counts_, &ranks);
   const uint64_t least = table.least_count();
   for (const auto [key, count] : pairs_) {
     table.verdict.best_count = std::max(table.verdict.best_count, count);

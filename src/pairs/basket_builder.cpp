@@ -58,7 +58,8 @@ void BasketBuilder::add(const Record& record) {
 void BasketBuilder::add_line(std::string_view line) {
   if (line.size() <= kShortLine) {
     set_waiting_lines(true);
-    *(std::ranges::copy(line, text_.extend(line.size() + 1)).out) = ' ';
+    text_.append(line);
+    text_.push_back(' ');
     return;
   }
   for (line = trimmed(line); !line.empty() && !over_limit_; line = trimmed(line)) {
@@ -135,8 +136,8 @@ void BasketBuilder::settle() {
   const auto take_words_before = [&](uint32_t end) {
     const uint32_t stamp = stamp_;
     for (; word < words_.size() && words_[word].begin < end; ++word) {
-      const uint32_t item = *out = number(numbers_[word]);
-      out += std::exchange(stamps_[item], stamp) == stamp ? 0 : 1;
+      const uint32_t item = number(numbers_[word]);
+      if (std::exchange(stamps_[item], stamp) != stamp) *out++ = item;
     }
   };
   for (const uint32_t end : waiting_ends_) {

@@ -11,7 +11,7 @@ namespace thresher {
 
 struct CountedItems {
   BasketTotals totals;  // Without the number of items.
-  // By name, the number of orders that hold each item.
+  // Each batch's items as in KeptBaskets, under a key made from the hash of their names.
   std::unique_ptr<Shuffle> items;
   // Batches of baskets, each as one payload: see KeptBaskets.
   std::unique_ptr<Shuffle> batches;
@@ -23,7 +23,7 @@ struct KeptBaskets {
 
   std::string_view sizes;    // Of each basket.
   std::string_view holders;  // The baskets that hold each item, item after item.
-  std::string_view items;    // In byte order, each a string and its number of holders as a varint.
+  std::string_view items;    // Each a string and its number of holders as a varint.
 };
 
 CountedItems count_items(Runner& runner, const BasketOptions& options);

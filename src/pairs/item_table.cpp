@@ -1,30 +1,34 @@
 #include "pairs/item_table.h"
 
-#include <algorithm>
+#include "base/string_sorter.h"
 
 namespace thresher {
 
-uint32_t ItemTable::lower_bound(std::string_view name, uint32_t start) const {
-  size_t low = start;
-  size_t high = start;
-  for (size_t step = 1; high < size() && names_[high] < name; step *= 2) {
-    low = high + 1;
-    high = std::min<size_t>(high + step, size());
-  }
-  while (low < high) {
-    const size_t middle = (low + high) / 2;
-    if (names_[middle] < name) {
+std::optional<uint32_t> ItemTable::find(std::string_view name) const {
+  for (uint32_t low = 0, high = size(); low < high;) {
+    const uint32_t middle = low + ((high - low) / 2);
+    const int order = names_[middle].compare(name);
+    if (order == 0) return middle;
+    if (order < 0) {
       low = middle + 1;
     } else {
       high = middle;
     }
   }
-  return static_cast<uint32_t>(low);
+  return std::nullopt;
 }
 
-std::optional<uint32_t> ItemTable::find(std::string_view name) const {
-  const uint32_t item = lower_bound(name, 0);
-  return item < size() && names_[item] == name ? std::optional(item) : std::nullopt;
+void ItemTable::assign(std::span<const std::string_view> names, std::span<const uint64_t> counts,
+                       Buffer<uint32_t>* numbers) {
+  *this = {};
+  counts_.reserve(names.size());
+  if (numbers != nullptr) numbers->resize(names.size());
+  StringSorter sorter;
+  for (const uint32_t index : sorter.sort(names)) {
+    if (numbers != nullptr) (*numbers)[index] = size();
+    names_.push_back(names[index]);
+    counts_.push_back(counts[index]);
+  }
 }
 
 }  // namespace thresher

@@ -1,7 +1,8 @@
 #include "pairs/ranking.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
-#include <tuple>
 
 #include "base/encoding.h"
 
@@ -52,19 +53,37 @@ void Ranking::add(Entry entry) {
 }
 
 void Ranking::prune() {
-  const auto group_of = [this](const Entry& entry) {
-    return scope_ == Scope::kEachItem ? entry.pair.a : 0;
+  if (scope_ == Scope::kEachItem) sort_by_item();
+  const auto is_better = [](const Entry& first, const Entry& second) {
+    if (first.strength != second.strength) return first.strength > second.strength;
+    return std::pair(first.pair.a, first.pair.b) < std::pair(second.pair.a, second.pair.b);
   };
-  std::ranges::sort(entries_, {}, [&](const Entry& entry) {
-    return std::tuple(group_of(entry), -entry.strength, entry.pair.a, entry.pair.b);
-  });
-  size_t kept = 0;
-  for (const Entry entry : entries_) {
-    if (kept < most_ || group_of(entries_[kept - most_]) != group_of(entry)) {
-      entries_[kept++] = entry;
-    }
+  Entry* kept = entries_.begin();
+  for (Entry* begin = kept; begin != entries_.end();) {
+    Entry* const end = std::find_if(begin, entries_.end(), [&](const Entry& entry) {
+      return scope_ == Scope::kEachItem && entry.pair.a != begin->pair.a;
+    });
+    const size_t size = std::min<size_t>(most_, end - begin);
+    std::partial_sort(begin, begin + size, end, is_better);
+    std::memmove(kept, std::exchange(begin, end), size * sizeof(Entry));
+    kept += size;
   }
-  entries_.resize(pruned_size_ = kept);
+  entries_.truncate(kept);
+  pruned_size_ = entries_.size();
+}
+
+void Ranking::sort_by_item() {
+  if (std::ranges::is_sorted(entries_, {}, [](const Entry& entry) { return entry.pair.a; })) return;
+  Buffer<uint64_t> keys(entries_.size());
+  for (size_t index = 0; index < keys.size(); ++index) {
+    keys[index] = (uint64_t{entries_[index].pair.a} << 32) | index;
+  }
+  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
+  Buffer<Entry> sorted(keys.size());
+  for (size_t index = 0; index < keys.size(); ++index) {
+    sorted[index] = entries_[static_cast<uint32_t>(keys[index])];
+  }
+  entries_ = std::move(sorted);
 }
 
 void Ranking::take(Buffer<Pair>& out) {

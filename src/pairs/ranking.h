@@ -46,6 +46,7 @@ class Ranking {
 
   void add(Entry entry);
   void prune();
+  void sort_by_item();
 
   const PairTable& table_;
   Scope scope_;
