@@ -101,9 +101,10 @@ InputFormat format_of_lists(const InputFile& file, std::string_view opening) {
     if (lines++ == 0 && (line == "[" || line == "{" || line.starts_with("[{"))) {
       return InputFormat::kJson;
     }
-    if (line.starts_with('{') || (line.starts_with('[') && line.ends_with(']'))) ++json;
+    if (line.starts_with("{\"") || line.starts_with("{ ") || (line.starts_with('[') && line.ends_with(']'))) ++json;
   }
-  if (json > 0 && 2 * json >= lines) return InputFormat::kJsonLines;
+  // A live pipe may have shown nothing yet, and JSON is the one format that cannot be misread.
+  if (2 * json >= lines || (json > 0 && lines < kManyRows)) return InputFormat::kJsonLines;
   const std::string name = to_lower(base_name(file.path));
   if (name.ends_with(".dat") || name.find(".dat.") != std::string::npos) return InputFormat::kLines;
   const bool is_delimited = opening.find_first_of(",;\t") != std::string_view::npos;

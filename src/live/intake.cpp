@@ -9,6 +9,9 @@
 namespace thresher {
 namespace {
 
+// Even with every byte escaped, a dead letter must stay under the 512 MiB that Redis accepts.
+constexpr size_t kLongestLetter = 64 * kMiB;
+
 // Returns a batch as a MessagePack array of strings, or the number of batches that others hold.
 constexpr std::string_view kClaim = R"lua(
 local MOST_ORDERS, MOST_BYTES, MOST_FORGOTTEN = 2000, 1000000, 4000
@@ -111,7 +114,7 @@ void add_dead_letter(std::string_view order, std::string_view reason, StringList
   letter.append(std::string_view(R"({"reason":)"));
   put_json_string(letter, reason);
   letter.append(std::string_view(R"(,"order":)"));
-  put_json_string(letter, order);
+  put_json_string(letter, order.substr(0, kLongestLetter));
   letter.push_back('}');
   letters.push_back(view(letter));
 }

@@ -43,7 +43,7 @@ LiveCounts::LiveCounts(RedisUrl url, const RedisKeys& keys)
 LiveCounts::Head LiveCounts::read_head() {
   const RedisReply head = state_.run(kHead, {});
   if (head.is_nil()) {
-    throw NoLiveCounts(
+    throw RedisUnavailable(
         "{}: there are no counts under \"{}\"; start thresher watch, or check "
         "--queue and --prefix",
         state_.redis().url().name(), keys_.own(""));

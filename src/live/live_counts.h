@@ -8,12 +8,6 @@
 
 namespace thresher {
 
-// `watch` has not run on these keys yet.
-class NoLiveCounts : public RedisUnavailable {
- public:
-  using RedisUnavailable::RedisUnavailable;
-};
-
 // A copy of the counts that `watch` keeps in Redis. It only reads, and never holds up a worker.
 // Not thread-safe.
 class LiveCounts {

@@ -22,6 +22,9 @@ void add_order(const Record& record, const BasketOptions& options, BasketBuilder
   if (kind != RecordKind::kBasket && !record.fields.empty() && options.separator.empty()) {
     throw BadRecord("the items are not a list, and an order must come whole");
   }
+  if (record.format == InputFormat::kLines && record.fields[0].starts_with("{\"")) {
+    throw BadRecord("the line is JSON, unlike the first; give --input-format jsonl");
+  }
   Record order = record;
   if (order.id_is_place) order.id = {};
   builder.add(order);

@@ -17,7 +17,8 @@ constexpr size_t kChunkBytes = 256 * kKiB;
 constexpr int64_t kLocked = 0;
 constexpr int64_t kNothingNew = -1;
 
-// Returns one of those, or the milliseconds to wait. After a slow tick, Redis gets as long a rest.
+// Returns one of those, or the milliseconds to wait. After a slow tick, Redis gets as long a rest, up
+// to a minute.
 constexpr std::string_view kLock = R"lua(
 local token, every, at_once, has_published = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
 local fault = check()
@@ -34,7 +35,8 @@ for index = 5, #more do
 end
 if is_current and not holder then return -1 end
 
-local since, period = now() - number('tick_began'), math.max(every, 2 * number('tick_took'))
+local since, took = now() - number('tick_began'), number('tick_took')
+local period = math.max(every, took + math.min(took, 60000))
 if at_once == 'no' and not holder and since >= 0 and since < period then return period - since end
 call('UNLINK', new_totals, unpack(more, 1, 4))
 call('HSET', state, 'lock', token, 'lock_until', now() + LEASE, 'tick_began', now())

@@ -36,9 +36,10 @@ bool is_line(const Record& record) {
 RecordKind kind_of(const Record& record, const BasketOptions& options) {
   if (record.skipped) return RecordKind::kNothing;
   if (record.is_list) return RecordKind::kBasket;
+  // Such as the row with a table's totals.
+  if (!record.fields.empty() && trimmed(record.fields[0]).empty()) return RecordKind::kNothing;
   if (!is_line(record) && !record.id_is_place) return RecordKind::kRow;
   if (record.fields.empty()) return RecordKind::kBasket;
-  if (trimmed(record.fields[0]).empty()) return RecordKind::kNothing;
   return is_line(record) || !options.separator.empty() ? RecordKind::kBasket : RecordKind::kStray;
 }
 

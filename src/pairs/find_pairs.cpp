@@ -1,7 +1,6 @@
 #include "pairs/find_pairs.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "output/row_sink.h"
 #include "pairs/item_counts.h"
@@ -90,15 +89,13 @@ class PairEmitter final : public PairConsumer {
   Ranking strongest_;
 };
 
-// Writes the rows in `layout`, or if that is null, as Pairs.
 class RowOrderer final : public Reducer {
  public:
-  RowOrderer(const PairTable& table, const RowLayout* layout)
+  RowOrderer(const PairTable& table, const RowLayout& layout)
       : table_(table), layout_(layout), partners_(table, Scope::kEachItem, table.options.top) {}
 
   void reduce(Slice& slice, Task& task) override {
-    std::optional<RowWriter> row;
-    if (layout_ != nullptr) row.emplace(*layout_, task.output(0));
+    RowWriter row(layout_, task.output(0));
     uint64_t rows = 0;
     for (const Group& group : slice.groups()) {
       pairs_.clear();
@@ -109,7 +106,7 @@ class RowOrderer final : public Reducer {
         partners_.take(pairs_);
       }
       for (const Pair pair : pairs_) {
-        row ? put_pair(*row, table_, pair) : put_fixed(task.output(0), pair);
+        put_pair(row, table_, pair);
         if (++rows % 256 == 0) task.offer_output();
       }
     }
@@ -118,7 +115,7 @@ class RowOrderer final : public Reducer {
 
  private:
   const PairTable& table_;
-  const RowLayout* layout_;
+  const RowLayout& layout_;
   Ranking partners_;
   Buffer<Pair> pairs_;
 };
@@ -136,17 +133,6 @@ class StrongestChooser final : public Reducer {
 
  private:
   Ranking ranking_;
-};
-
-class PairSink final : public Sink {
- public:
-  explicit PairSink(Buffer<Pair>& pairs) : pairs_(pairs) {}
-  void write(std::string_view bytes) override {
-    for (ByteReader reader(bytes); !reader.empty();) pairs_.push_back(reader.fixed<Pair>());
-  }
-
- private:
-  Buffer<Pair>& pairs_;
 };
 
 Passed find_passing(Runner& runner, const BasketOptions& baskets, size_t strongest,
@@ -171,13 +157,6 @@ Passed find_passing(Runner& runner, const BasketOptions& baskets, size_t stronge
   return passed;
 }
 
-void write_rows(Runner& runner, const PairTable& table, Shuffle& rows, const RowLayout* layout,
-                Sink& out) {
-  runner.reduce(
-      rows,
-      {.name = "writing", .make_reducer = maker<RowOrderer>(table, layout), .outputs = {&out}});
-}
-
 }  // namespace
 
 PairTable list_pairs(Runner& runner, const BasketOptions& baskets, const PairOptions& options,
@@ -185,24 +164,16 @@ PairTable list_pairs(Runner& runner, const BasketOptions& baskets, const PairOpt
   PairTable table{.options = options};
   const Passed passed = find_passing(runner, baskets, strongest, table);
   const std::unique_ptr<RowSink> sink = make_row_sink(layout, out);
-  write_rows(runner, table, *passed.rows, &layout, *sink);
+  runner.reduce(*passed.rows, {.name = "writing", .make_reducer = maker<RowOrderer>(table, layout), .outputs = {sink.get()}});
   sink->finish();
   if (strongest != 0) {
     const StageResult result = runner.reduce(
         *passed.strongest,
         {.name = "ranking", .make_reducer = maker<StrongestChooser>(table, strongest)});
-    PairSink(table.rows).write(view(result.shared));
-  }
-  return table;
+    for (ByteReader pairs(view(result.shared)); !pairs.empty();) {
+ table.rows.push_back(pairs.fixed<Pair>());
 }
-
-PairTable collect_pairs(Runner& runner, const BasketOptions& baskets, const PairOptions& options) {
-  PairTable table{.options = options};
-  const Passed passed = find_passing(runner, baskets, 0, table);
-  Buffer<Pair> rows;
-  PairSink sink(rows);
-  write_rows(runner, table, *passed.rows, nullptr, sink);
-  table.rows = std::move(rows);
+  }
   return table;
 }
 

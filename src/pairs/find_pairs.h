@@ -22,7 +22,4 @@ inline constexpr std::string_view kPairRows = "rows";
 PairTable list_pairs(Runner& runner, const BasketOptions& baskets, const PairOptions& options,
                      const RowLayout& layout, Sink& out, size_t strongest = 0);
 
-// Keeps the rows in memory.
-PairTable collect_pairs(Runner& runner, const BasketOptions& baskets, const PairOptions& options);
-
 }  // namespace thresher

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -19,8 +18,6 @@ class ItemTable {
   uint32_t size() const { return static_cast<uint32_t>(names_.size()); }
   std::string_view name(uint32_t item) const { return names_[item]; }
   uint64_t count(uint32_t item) const { return counts_[item]; }
-
-  std::optional<uint32_t> find(std::string_view name) const;
 
  private:
   StringList names_;

@@ -172,7 +172,9 @@ class PartnerCounter final : public Reducer {
       const uint32_t end = places_.bucket_start(bucket + 1);
       if (counts_.size() < end) counts_.resize(end, 0);
       cursors_.clear();
-      for (const Part& part : group.parts) cursors_.push_back({0, part.payload_size == 0 ? end : 0});
+      for (const Part& part : group.parts) {
+        cursors_.push_back({0, part.payload_size == 0 ? end : 0});
+      }
       for (uint32_t place = places_.bucket_start(bucket); place < end; ++place) {
         // A count under the threshold matters only if it is the best so far.
         add_lists(slice, group, place, std::min(least_count_, verdict.best_count + 1));

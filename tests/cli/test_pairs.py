@@ -73,6 +73,7 @@ LAYOUTS = {
     "own separator": lambda: [write_lines("b.dat", BASKETS, "++"), "--item-separator", "++"],
     "two files": lambda: [write_lines("a.dat", BASKETS[:9]), write_table("b.csv", BASKETS[9:])],
     "rows": lambda: [write_table("b.csv", [("Order ID", "Product"), *ROWS])],
+    "rows and a total": lambda: [write_table("b.csv", [("order", "item"), *ROWS, ("Total", "")])],
     "rows in two files": lambda: [
         write_table("a.csv", [("invoice", "sku"), *ROWS[:500]]),
         write_table("b.csv", [("invoice", "sku"), *ROWS[500:]]),
