@@ -35,11 +35,12 @@ class WatchCommand final : public Command {
  public:
   void declare(Flags& flags) override {
     // Without it, the parser's complaint about a stray URL would show the password.
-    flags.add("INPUT", "", "Only -, for standard input, which is the default",
-              [](const std::string& typed) {
-                if (typed == "-") return;
-                throw Error("give a URL after --redis, or pipe files in through thresher orders");
-              })
+    flags
+        .add("INPUT", "", "Only -, for standard input, which is the default",
+             [](const std::string& typed) {
+               if (typed == "-") return;
+               throw Error("give a URL after --redis, or pipe files in through thresher orders");
+             })
         .repeats = true;
     flags.add("--every", "DURATION", "The time between ticks (default 5s)",
               [this](const std::string& typed) { options_.every = parse_duration(typed); });

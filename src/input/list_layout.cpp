@@ -101,7 +101,9 @@ InputFormat format_of_lists(const InputFile& file, std::string_view opening) {
     if (lines++ == 0 && (line == "[" || line == "{" || line.starts_with("[{"))) {
       return InputFormat::kJson;
     }
-    if (line.starts_with("{\"") || line.starts_with("{ ") || (line.starts_with('[') && line.ends_with(']'))) ++json;
+    if (line.starts_with("{\"") || line.starts_with("{ ") ||
+        (line.starts_with('[') && line.ends_with(']')))
+      ++json;
   }
   // A live pipe may have shown nothing yet, and JSON is the one format that cannot be misread.
   if (2 * json >= lines || (json > 0 && lines < kManyRows)) return InputFormat::kJsonLines;

@@ -17,8 +17,8 @@ constexpr size_t kChunkBytes = 256 * kKiB;
 constexpr int64_t kLocked = 0;
 constexpr int64_t kNothingNew = -1;
 
-// Returns one of those, or the milliseconds to wait. After a slow tick, Redis gets as long a rest, up
-// to a minute.
+// Returns one of those, or the milliseconds to wait. After a slow tick, Redis gets as long a rest,
+// up to a minute.
 constexpr std::string_view kLock = R"lua(
 local token, every, at_once, has_published = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
 local fault = check()

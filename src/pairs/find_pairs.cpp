@@ -164,15 +164,17 @@ PairTable list_pairs(Runner& runner, const BasketOptions& baskets, const PairOpt
   PairTable table{.options = options};
   const Passed passed = find_passing(runner, baskets, strongest, table);
   const std::unique_ptr<RowSink> sink = make_row_sink(layout, out);
-  runner.reduce(*passed.rows, {.name = "writing", .make_reducer = maker<RowOrderer>(table, layout), .outputs = {sink.get()}});
+  runner.reduce(*passed.rows, {.name = "writing",
+                               .make_reducer = maker<RowOrderer>(table, layout),
+                               .outputs = {sink.get()}});
   sink->finish();
   if (strongest != 0) {
     const StageResult result = runner.reduce(
         *passed.strongest,
         {.name = "ranking", .make_reducer = maker<StrongestChooser>(table, strongest)});
     for (ByteReader pairs(view(result.shared)); !pairs.empty();) {
- table.rows.push_back(pairs.fixed<Pair>());
-}
+      table.rows.push_back(pairs.fixed<Pair>());
+    }
   }
   return table;
 }

@@ -22,7 +22,8 @@ ItemPlaces::ItemPlaces(const PairTable& table)
       slots_((size_t{2} * table_.size()) + 1, {0, kNowhere}),
       seed_(std::random_device()()) {
   std::iota(items_.begin(), items_.end(), 0);
-  std::ranges::sort(items_, {}, [&](uint32_t item) { return std::pair(~table_.count(item), item); });
+  std::ranges::sort(items_, {},
+                    [&](uint32_t item) { return std::pair(~table_.count(item), item); });
   for (uint32_t place = 0; place < items_.size(); ++place) {
     auto [tag, slot] = key_of(table_.name(items_[place]));
     while (slots_[slot].place != kNowhere) slot = next_slot(slot);

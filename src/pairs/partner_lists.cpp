@@ -265,9 +265,9 @@ PairVerdict count_pairs(Runner& runner, Shuffle& batches, const PairTable& table
   if (table.items.size() < 2) return {};
   const ItemPlaces places(table);
   const std::unique_ptr<Shuffle> partners = runner.make_shuffle();
-  runner.reduce(batches, {.name = "pairing",
-                          .make_reducer = maker<PartnerLister>(places, *partners),
-                          .expansion = 8});
+  runner.reduce(
+      batches,
+      {.name = "pairing", .make_reducer = maker<PartnerLister>(places, *partners), .expansion = 8});
   const StageResult result = runner.reduce(
       *partners, {.name = "counting pairs",
                   .make_reducer = maker<PartnerCounter>(table, places, make_consumer)});

@@ -19,6 +19,7 @@ from baskets import (
     write_lines,
 )
 from harness import BINARY, ROOT, error, output, rows, run, stats
+
 from live import PREFIX, redis_server, wait_for
 
 BASKETS = random_baskets(400)
@@ -60,7 +61,9 @@ def test_the_storm_example(server, data):
 def test_storm_fields_and_a_pair_that_no_longer_passes(server):
     server.push('{"id":7,"items":[{"name":"a:b","count":"2"},{"name":"c\\\\"},{"name":"a:b"}]}')
     server.drain("--preset", "storm")
-    assert server.client.hgetall("recommendedPairs") == {r"c\\:a\:b": '{"confidence":1,"support":1}'}
+    assert server.client.hgetall("recommendedPairs") == {
+        r"c\\:a\:b": '{"confidence":1,"support":1}'
+    }
     server.push(*[order("same", ["milk", "beer"])] * 100)
     server.drain("--preset", "storm")
     assert server.client.hkeys("recommendedPairs") == ["milk:beer"]

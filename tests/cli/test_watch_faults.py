@@ -8,6 +8,7 @@ import time
 import pytest
 from baskets import order
 from harness import output, run
+
 from live import PREFIX, Relay, redis_server, wait_for
 
 
