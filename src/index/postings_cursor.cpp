@@ -9,6 +9,11 @@ constexpr const char* kBadBlock = "a block of postings is malformed";
 // Up to this many positions are quicker to read one by one than by whole chunks.
 constexpr uint32_t kFewPositions = 3;
 
+// Its documents and counts, most often.
+void prefetch_block(const char* begin) {
+  for (const size_t offset : {0, 64, 128, 192}) __builtin_prefetch(begin + offset);
+}
+
 }  // namespace
 
 PostingsCursor::PostingsCursor(const StoredPostings& postings)
@@ -92,11 +97,9 @@ void PostingsCursor::open() {
   const uint64_t offset = has_summaries() ? summaries_[block_].offset() : 0;
   require_intact(offset < bytes_.size(), kBadBlock);
   begin_ = bytes_.data() + offset;
+  prefetch_block(begin_);
   if (block_ + 1 < blocks_) {
-    const char* const next =
-        bytes_.data() + std::min(summaries_[block_ + 1].offset(), bytes_.size());
-    __builtin_prefetch(next);
-    __builtin_prefetch(next + 64);
+    prefetch_block(bytes_.data() + std::min(summaries_[block_ + 1].offset(), bytes_.size()));
   }
   is_bit_set_ = has_summaries() && *begin_ == kBitSetMark;
   const size_t counts =

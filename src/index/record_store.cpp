@@ -126,9 +126,12 @@ std::string_view StoreReader::record(const Store& store, uint32_t number) {
     reader_ = ByteReader(view(block_));
     next_ = first_;
   }
-  for (; next_ < number; ++next_) reader_.string();
-  ++next_;
-  return reader_.string();
+  ByteReader reader = reader_;  // A copy stays in registers.
+  for (uint32_t left = number - next_; left > 0; --left) reader.string();
+  const std::string_view record = reader.string();
+  reader_ = reader;
+  next_ = number + 1;
+  return record;
 }
 
 }  // namespace thresher

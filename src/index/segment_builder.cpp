@@ -15,27 +15,60 @@ namespace {
 enum MapOutput : uint8_t { kTextsOut, kNamesOut, kLengthsOut };
 enum ReduceOutput : uint8_t { kPostingsOut, kDictionaryOut };
 
-// A term's payload is the document, count and length of each posting, and then the gaps of all its
-// positions. The numbers are 16 bits wide, which is much quicker than varints; kWide announces one
-// of 32.
-constexpr uint16_t kWide = UINT16_MAX;
-constexpr size_t kWidestNumber = sizeof(uint16_t) + sizeof(uint32_t);
+// A term's payload is a byte that says how wide its numbers are, the document, count and length of
+// each posting, and then the gaps of all its positions. Numbers of one width are copied in vectors,
+// which is much quicker than varints, and nearly all terms fit in the narrow ones.
+using Narrow = uint16_t;
+using Wide = uint32_t;
+constexpr size_t kPostingNumbers = 3;
 
-char* store_number(char* out, uint32_t number) {
-  if (number >= kWide) [[unlikely]] {
-    return store(store(out, kWide), number);
+// False if one of them does not fit.
+template <class Number>
+bool put_numbers(std::span<const Posting> postings, const uint32_t* lengths,
+                 std::span<const uint32_t> places, Bytes& payload) {
+  char* out =
+      payload.extend(1 + (sizeof(Number) * ((kPostingNumbers * postings.size()) + places.size())));
+  *out++ = sizeof(Number);
+  char* const gaps = out + (sizeof(Number) * kPostingNumbers * postings.size());
+  // Flat loops, since one over each posting's positions would mispredict its end.
+  uint32_t all = places[0];
+  for (size_t index = 1; index < places.size(); ++index) {
+    all |= places[index];
+    store(gaps + (sizeof(Number) * index),
+          static_cast<Number>(places[index] - places[index - 1] - 1));
   }
-  return store(out, static_cast<uint16_t>(number));
+  size_t first = 0;
+  for (const auto [document, count] : postings) {
+    all |= document | count | lengths[document];
+    out = store(out, static_cast<Number>(document));
+    out = store(out, static_cast<Number>(count));
+    out = store(out, static_cast<Number>(lengths[document]));
+    store(gaps + (sizeof(Number) * first), static_cast<Number>(places[first]));
+    first += count;
+  }
+  return all == static_cast<Number>(all);
 }
 
-uint32_t load_number(const char*& in) {
-  const auto number = load<uint16_t>(in);
-  in += sizeof number;
-  if (number == kWide) [[unlikely]] {
-    in += sizeof(uint32_t);
-    return load<uint32_t>(in - sizeof(uint32_t));
+template <class Number>
+void encode_numbers(const char* in, uint64_t postings, uint32_t first_document,
+                    PostingsEncoder& encoder) {
+  const auto number = [](const char* numbers, size_t index) -> uint32_t {
+    return load<Number>(numbers + (sizeof(Number) * index));
+  };
+  const char* gaps = in + (sizeof(Number) * kPostingNumbers * postings);
+  while (postings > 0) {
+    const size_t taken = std::min<uint64_t>(postings, encoder.room());
+    size_t positions = 0;
+    for (size_t index = 0; index < taken; ++index, in += sizeof(Number) * kPostingNumbers) {
+      const uint32_t count = number(in, 1);
+      encoder.add(first_document + number(in, 0), count, number(in, 2));
+      positions += count;
+    }
+    uint32_t* const out = encoder.add_gaps(positions);
+    for (size_t index = 0; index < positions; ++index) out[index] = number(gaps, index);
+    gaps += sizeof(Number) * positions;
+    postings -= taken;
   }
-  return number;
 }
 
 // An id's payload.
@@ -154,41 +187,23 @@ class DocumentMapper final : public Mapper {
     task.counters().add(counter::kTokens, total_length);
     analyser_.report(task.counters());
 
-    const uint32_t* places = inverted.places.data();
+    const size_t usual_size =
+        inverted.terms.size() +
+        (sizeof(Narrow) * ((kPostingNumbers * inverted.postings.size()) + inverted.places.size()));
+    const uint32_t* next_place = inverted.places.data();
     emit_terms(inverted, task, plan_.keys, [&](size_t rank, Bytes& payload) {
+      if (rank == 0) payload.reserve(std::min(usual_size, task.memory_share() / 4));
       const std::span<const Posting> postings = inverted.postings_of(rank);
-      char* out = payload.extend(sizeof(uint32_t) + (3 * kWidestNumber * postings.size()));
-      char* const begin = out;
-      out += sizeof(uint32_t);
       size_t positions = 0;
-      for (const auto [document, count] : postings) {
-        out = store_number(store_number(store_number(out, document), count), lengths_[document]);
-        positions += count;
+      for (const Posting& posting : postings) positions += posting.count;
+      const std::span places(std::exchange(next_place, next_place + positions), positions);
+      const size_t begin = payload.size();
+      if (!put_numbers<Narrow>(postings, lengths_.data(), places, payload)) {
+        payload.resize(begin);
+        put_numbers<Wide>(postings, lengths_.data(), places, payload);
       }
-      store(begin, static_cast<uint32_t>(out - begin));
-      payload.truncate(out);
-      put_gaps(postings, {places, positions}, payload);
-      places += positions;
       return true;
     });
-  }
-
-  // Two flat loops, since one over each posting's positions would mispredict its end.
-  void put_gaps(std::span<const Posting> postings, std::span<const uint32_t> places,
-                Bytes& payload) {
-    places_.resize(places.size());
-    uint32_t* const gaps = places_.data();
-    for (size_t index = 1; index < places.size(); ++index) {
-      gaps[index] = places[index] - places[index - 1] - 1;
-    }
-    size_t first = 0;
-    for (const Posting& posting : postings) {
-      gaps[first] = places[first];
-      first += posting.count;
-    }
-    char* out = payload.extend(kWidestNumber * places.size());
-    for (const uint32_t gap : places_) out = store_number(out, gap);
-    payload.truncate(out);
   }
 
   const Plan& plan_;
@@ -244,21 +259,10 @@ class KeyReducer final : public Reducer {
 
   void encode(const Part& part, std::string_view payload, PostingsEncoder& encoder) const {
     const auto first_document = static_cast<uint32_t>(plan_.before(part).documents);
-    const char* postings = payload.data() + sizeof(uint32_t);
-    const char* gaps = payload.data() + load<uint32_t>(payload.data());
-    for (uint64_t left = part.count; left > 0;) {
-      const size_t taken = std::min<uint64_t>(left, encoder.room());
-      size_t positions = 0;
-      for (size_t index = 0; index < taken; ++index) {
-        const uint32_t document = first_document + load_number(postings);
-        const uint32_t count = load_number(postings);
-        encoder.add(document, count, load_number(postings));
-        positions += count;
-      }
-      for (uint32_t& gap : std::span(encoder.add_gaps(positions), positions)) {
-        gap = load_number(gaps);
-      }
-      left -= taken;
+    if (payload[0] == sizeof(Narrow)) {
+      encode_numbers<Narrow>(&payload[1], part.count, first_document, encoder);
+    } else {
+      encode_numbers<Wide>(&payload[1], part.count, first_document, encoder);
     }
   }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "search/count_filter.h"
+
 namespace thresher {
 
 // Scores are in fixed point, so that a sum is the same in any order and bounds add up exactly. A
@@ -17,18 +19,6 @@ struct Bm25Parameters {
 
   double k1 = 1.2;
   double b = 0.75;
-};
-
-// Tells, without a division, whether a posting may reach a score.
-struct CountFilter {
-  float base;
-  float per_length;
-  float per_count;
-
-  bool passes(uint32_t count, uint32_t length) const {
-    return base + (per_length * static_cast<float>(static_cast<int32_t>(length))) <=
-           per_count * static_cast<float>(static_cast<int32_t>(count));
-  }
 };
 
 // The scores of one term or phrase in one segment: weight / (1 + damping), where the damping is

@@ -23,15 +23,6 @@ Hit* unite(std::span<const Hit> left, std::span<const Hit> right, Hit* out) {
   return std::copy(b, b_end, std::copy(a, a_end, out));
 }
 
-void keep_reaching(Score floor, Hits& hits) {
-  Hit* kept = hits.data();
-  for (const Hit hit : hits) {
-    *kept = hit;
-    kept += static_cast<int>(hit.score >= floor);
-  }
-  hits.truncate(kept);
-}
-
 // With required clauses, the rarest collects. Otherwise it is MaxScore: in each window, the clauses
 // whose bounds add up to less than the floor cannot make a hit alone, so they only sift what the
 // others collect.

@@ -48,13 +48,10 @@ class ListMatcher final : public Matcher {
   void collect(Window window, Score floor, Hits& hits) override {
     next_ = find(window.begin);
     const size_t end = find(window.end);
-    hits.resize(end - next_);
-    Hit* kept = hits.data();
-    for (; next_ < end; ++next_) {
-      *kept = hits_[next_];
-      kept += static_cast<int>(kept->score >= floor);
-    }
-    hits.truncate(kept);
+    hits.clear();
+    hits.append({hits_.data() + next_, end - next_});
+    next_ = end;
+    keep_reaching(floor, hits);
   }
 
   void sift(ClauseRole role, Score floor, Hits& hits) override {

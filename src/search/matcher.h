@@ -5,6 +5,7 @@
 // passed over unread.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "base/buffer.h"
@@ -19,6 +20,25 @@ struct Hit {
   Score score;
 };
 using Hits = Buffer<Hit>;  // In order of document.
+
+// Asks about a run of hits before it moves any, for the reason that base/scatter.h gives.
+template <class Keeps>
+void keep_if(Hits& hits, Keeps keeps) {
+  Hit* kept = hits.data();
+  for (size_t first = 0; first < hits.size(); first += 64) {
+    Hit* const run = hits.data() + first;
+    uint64_t mask = 0;
+    for (size_t index = 0, size = std::min<size_t>(64, hits.size() - first); index < size; ++index) {
+      mask |= static_cast<uint64_t>(keeps(run[index])) << index;
+    }
+    for (; mask != 0; mask &= mask - 1) *kept++ = run[std::countr_zero(mask)];
+  }
+  hits.truncate(kept);
+}
+
+inline void keep_reaching(Score floor, Hits& hits) {
+  keep_if(hits, [floor](const Hit& hit) { return hit.score >= floor; });
+}
 
 // The documents from `begin` up to `end`.
 struct Window {
@@ -57,14 +77,11 @@ class Matcher {
   static void sift_by(ClauseRole role, Score floor, Hits& hits, ScoreOf score_of) {
     const bool keeps_matches = role != ClauseRole::kExcluded;
     const bool keeps_others = role != ClauseRole::kRequired;
-    Hit* kept = hits.data();
-    for (Hit hit : hits) {
+    keep_if(hits, [&](Hit& hit) {
       const Score score = score_of(hit.document, floor - hit.score);
       hit.score += score;
-      *kept = hit;
-      kept += static_cast<int>((score != 0 ? keeps_matches : keeps_others) && hit.score >= floor);
-    }
-    hits.truncate(kept);
+      return (score != 0 ? keeps_matches : keeps_others) && hit.score >= floor;
+    });
   }
 
   void describe(uint64_t cost, Score bound) {

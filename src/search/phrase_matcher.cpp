@@ -23,16 +23,14 @@ std::span<uint32_t> keep_followed(std::span<uint32_t> starts, uint32_t distance,
       const size_t index = first_not(0, positions.size() - 1, [&](size_t other) {
         return static_cast<int32_t>(positions[other]) < signed_sum(start);
       });
-      starts[kept] = start;
-      kept += positions[index] == start + distance ? 1 : 0;
+      if (positions[index] == start + distance) starts[kept++] = start;
     }
     return starts.first(kept);
   }
   for (size_t left = 0, right = 0; left < starts.size() && right < positions.size();) {
     const uint32_t start = starts[left];
     const auto position = static_cast<int32_t>(positions[right]);
-    starts[kept] = start;
-    kept += static_cast<size_t>(signed_sum(start) == position);
+    if (signed_sum(start) == position) starts[kept++] = start;
     left += static_cast<size_t>(signed_sum(start) <= position);
     right += static_cast<size_t>(signed_sum(start) >= position);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <bit>
 
 #include "index/postings_cursor.h"
 #include "search/matcher.h"
@@ -41,14 +41,13 @@ class ScoredCursor : public PostingsCursor {
       const size_t begin = window.begin <= block.front() ? 0 : index_of(window.begin);
       const size_t end = window.end > last() ? block.size() : index_of(window.end);
       const uint32_t* const sums = count_sums();
-      std::array<uint32_t, kBlockSize> passed;
-      size_t size = 0;
-      for (size_t index = begin; index < end; ++index) {
-        passed[size] = static_cast<uint32_t>(index);
-        size += filter.passes(sums[index + 1] - sums[index], lengths[block[index]]) ? 1 : 0;
-      }
-      for (const uint32_t index : std::span(passed).first(size)) {
-        visit(block[index], index, sums[index + 1] - sums[index]);
+      size_t first_index = 0;
+      for (uint64_t bits : filter.passing(block.data(), sums, begin, end, lengths)) {
+        for (; bits != 0; bits &= bits - 1) {
+          const auto index = static_cast<uint32_t>(first_index + std::countr_zero(bits));
+          visit(block[index], index, sums[index + 1] - sums[index]);
+        }
+        first_index += 64;
       }
       window.begin = last() + 1;
     }
