@@ -86,7 +86,10 @@ class OrdersCommand final : public Command {
   void write(Job& job, Sink& destination) {
     std::optional<PacedSink> paced;
     Sink& out = rate_ ? paced.emplace(destination, *rate_) : destination;
-    if (!input_.paths.empty()) return write_orders(job.runner(), baskets_, out);
+    if (!input_.paths.empty()) {
+      write_orders(job.runner(), baskets_, out);
+      return;
+    }
     generator_.orders = count_.value_or(generator_.orders);
     generator_.seed = seed_ ? *seed_ : std::random_device()();
     generate_orders(generator_, out);

@@ -12,8 +12,8 @@
 #include "base/error.h"
 #include "live/redis_url.h"
 
-struct redisContext;
-struct redisReply;
+struct redisContext;  // NOLINT(readability-identifier-naming): named by hiredis.
+struct redisReply;    // NOLINT(readability-identifier-naming)
 
 namespace thresher {
 

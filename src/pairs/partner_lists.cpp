@@ -69,9 +69,12 @@ class PartnerLister final : public Reducer {
     const auto place = static_cast<uint32_t>(entry >> 32);
     const Range range = holders_[static_cast<uint32_t>(entry)];
     const std::string_view holders = batch.holders.substr(range.begin, range.size);
-    if (place < kNarrowPlaces) return join(place, holders, narrow_.data(), out);
-    if (wide_.empty()) widen();
-    join(place, holders, wide_.data(), out);
+    if (place < kNarrowPlaces) {
+      join(place, holders, narrow_.data(), out);
+    } else {
+      if (wide_.empty()) widen();
+      join(place, holders, wide_.data(), out);
+    }
   }
 
   void order_items(const KeptBaskets& batch) {

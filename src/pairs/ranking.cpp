@@ -93,8 +93,11 @@ void Ranking::take(Buffer<Pair>& out) {
 }
 
 void order_rows(PairTable& table) {
-  if (table.options.top == 0) return sort_for_listing(table.rows);
-  table.rows = best_partners(table, table.options.top);
+  if (table.options.top == 0) {
+    sort_for_listing(table.rows);
+  } else {
+    table.rows = best_partners(table, table.options.top);
+  }
 }
 
 Buffer<Pair> best_partners(const PairTable& table, size_t most) {
