@@ -97,6 +97,8 @@ std::unique_ptr<FormatReader> read_text(StreamReader in, InputFile& file, ReadCo
   if (is_passed_over(kind, file, context.log)) return nullptr;
   const bool is_plain = file.format == InputFormat::kText || file.format == InputFormat::kLines;
   if (context.options.rows_are_lists && !context.options.format && is_plain) {
+    // Unless it must be answered at once, a slow pipe is not judged by its first line alone.
+    if (!context.options.live) in.peek(StreamReader::kOpeningSize);
     file.format = format_of_lists(file, opening_of(in));
   }
   context.log.add_file(file.format);

@@ -52,8 +52,7 @@ class LayoutFinder {
     if (table_.header) {
       use_header(table_.rows[*table_.header]);
     } else if (options_.rows_are_lists && options_.text_fields.empty()) {
-      require_lists(table_, options_);
-      layout_.rows_are_lists = true;
+      use_lists();
     } else {
       use_numbers();
     }
@@ -69,6 +68,17 @@ class LayoutFinder {
  private:
   const Row& first_row() const { return table_.rows[table_.header.value_or(0)]; }
   std::optional<size_t>& position_of(Role role) { return positions_[plan_.slot_of(role)]; }
+
+  void use_lists() {
+    // Excel's hint at the delimiter.
+    if (table_.rows.size() > 1 && first_row().filled == 1 && first_row().cells[0] == "sep=") {
+      layout_.data_offset = first_row().end;
+      layout_.data_line = first_row().next_line;
+      table_.rows.erase(table_.rows.begin());
+    }
+    require_lists(table_, options_);
+    layout_.rows_are_lists = true;
+  }
 
   void use_header(const Row& header) {
     layout_.data_offset = header.end;

@@ -69,6 +69,7 @@ LAYOUTS = {
     "blank lines and tabs": lambda: [write_lines("b.dat", [[], *BASKETS, [" "], []], " \t")],
     "commas": lambda: [write_lines("b.csv", BASKETS, " , ")],
     "commas in a text file": lambda: [write_lines("b.txt", BASKETS, ",")],
+    "Excel's hint": lambda: [write_lines("b.csv", [["sep=;"], *BASKETS], ";")],
     "padded rows": lambda: [write_table("b.csv", [[*b, *[""] * (7 - len(b))] for b in BASKETS])],
     "own separator": lambda: [write_lines("b.dat", BASKETS, "++"), "--item-separator", "++"],
     "two files": lambda: [write_lines("a.dat", BASKETS[:9]), write_table("b.csv", BASKETS[9:])],
@@ -107,7 +108,8 @@ def test_layouts(layout):
 
 
 def test_a_pipe_has_one_separator_throughout():
-    found = rows("pairs", "-", stdin="whole milk\nwhole milk,rye bread\nrye bread,whole milk\n")
+    writer = "echo whole milk; sleep 0.3; echo whole milk,rye bread; echo rye bread,whole milk"
+    found = rows("pairs", "-", prefix=["sh", "-c", f'({writer}) | "$@"', "sh"])
     assert counts_of(found) == {("rye bread", "whole milk"): 2}
     assert found[0]["confidence_ba"] == 2 / 3
 
