@@ -99,7 +99,7 @@ def compare(verb: str, bayes: bool, make_messages: Callable[[], Messages]) -> Co
     _models.append(tempfile.TemporaryDirectory())
     folder = Path(_models[-1].name)
     execute(folder, BINARY, "train", train, *options, "-o", "ours")
-    peer.train(train, messages.chinese, folder / "theirs")
+    python_call(name, peer.train, train, messages.chinese, folder / "theirs").run(folder)
     return Comparison(
         title,
         thresher("predict", folder / "ours", test, "-o", "labels.tsv"),

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/units.h"
+#include "classify/feature_extractor.h"
 #include "classify/sample.h"
 #include "classify/tallies.h"
 #include "formats/faults.h"
@@ -36,7 +37,7 @@ class CountingMapper final : public Mapper {
       for (size_t index = group.first; index < batch.size(); index = next_[index]) {
         const std::span<const FeatureKey> keys = extractor_.extract(batch[index].fields);
         tallies_.add_message(keys, task);
-        if (sample_ && !keys.empty()) candidates_.offer(batch[index], keys.size());
+        if (sample_) candidates_.offer(batch[index], keys, task);
       }
     }
     tallies_.flush(task);

@@ -1,6 +1,6 @@
 #include "classify/cross_validation.h"
 
-#include "classify/sample.h"
+#include "classify/feature_extractor.h"
 #include "classify/training.h"
 
 namespace thresher {
@@ -22,7 +22,8 @@ class Keeper final : public Mapper {
       put_fixed(out, hash_of(record.fields));
       put_string(out, record.id);
       put_string(out, record.label);
-      put_fields(out, record.fields);
+      put_varint(out, record.fields.size());
+ for (const std::string_view field : record.fields) put_string(out, field);
       if (out.size() - entry_begin < kKeptAtOnce && &record != &batch.back()) continue;
       block.add(origin_key(task.new_origin()), 0);
       entry_begin = out.size();
@@ -55,7 +56,7 @@ class Replayer final : public Reducer {
       const bool inside = in.fixed<uint64_t>() % fold_.of == fold_.number;
       const Record record{.id = in.string(), .label = in.string()};
       const size_t first_field = fields_.size();
-      append_fields(in, fields_);
+      for (uint64_t left = in.varint(); left > 0; --left) fields_.push_back(in.string());
       if (inside == fold_.inside) {
         records_.push_back(record);
         ends_.push_back(fields_.size());

@@ -60,6 +60,13 @@ class FeatureCounts {
   Buffer<LabelCount> counts_;
 };
 
+// The inverse of bytes_of().
+template <class T>
+void append_values(std::string_view bytes, Buffer<T>& values) {
+  bytes.copy(reinterpret_cast<char*>(values.extend(bytes.size() / sizeof(T))),
+             bytes.size() - (bytes.size() % sizeof(T)));
+}
+
 // The key, and as varints the number of counts and each one's label and count.
 void put_feature(Bytes& out, FeatureKey key, std::span<const LabelCount> counts);
 // Passes over what put_feature wrote.

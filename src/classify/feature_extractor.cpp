@@ -16,6 +16,11 @@ constexpr uint32_t kLongestHanRun = 2;
 
 bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 
+// Short runs of these occur everywhere, so they cost time and tell nothing.
+bool is_alphabetic(const Glyph& glyph) {
+  return glyph.kind == GlyphKind::kLatin || glyph.kind == GlyphKind::kCyrillic || glyph.folded == U' ';
+}
+
 // The start of `text` that PlainText can take. It ends at white space if there is any.
 std::string_view first_piece(std::string_view text) {
   if (text.size() <= PlainText::kLongest) return text;
@@ -183,9 +188,9 @@ void FeatureExtractor::add_characters(uint32_t offset, size_t count) {
       if constexpr (Locate) sources_.push_back({offset + first->begin, offset + end.end});
     };
     uint64_t hash = extend_hash(0, first->folded);
-    if (first->folded != U' ') {
-      const bool symbol =
-          first->kind == GlyphKind::kFiller || first->kind == GlyphKind::kPunctuation;
+    bool alphabetic = is_alphabetic(*first);
+    if (!alphabetic) {
+      const bool symbol = first->kind == GlyphKind::kFiller || first->kind == GlyphKind::kPunctuation;
       add(make_key(hash, symbol ? FeatureKind::kSymbol : FeatureKind::kCharacters), *first);
     }
     bool han = first->kind == GlyphKind::kHan;
@@ -194,7 +199,8 @@ void FeatureExtractor::add_characters(uint32_t offset, size_t count) {
       han |= next.kind == GlyphKind::kHan;
       if (han && length > kLongestHanRun) break;
       hash = extend_hash(hash, next.folded);
-      add(make_key(hash, FeatureKind::kCharacters, length), next);
+      alphabetic &= is_alphabetic(next);
+      if (!alphabetic || length == kLongestRun) add(make_key(hash, FeatureKind::kCharacters, length), next);
     }
   }
   keys_.truncate(out);

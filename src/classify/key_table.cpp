@@ -1,6 +1,7 @@
 #include "classify/key_table.h"
 
 #include <array>
+#include <bit>
 #include <random>
 #include <utility>
 
@@ -22,6 +23,13 @@ uint64_t process_multiplier() {
   return multiplier;
 }
 
+size_t home_of(uint64_t key, uint64_t multiplier, size_t capacity) {
+  return (__uint128_t{key * multiplier} * capacity) >> 64;
+}
+
+// One test for a match and for a free slot, since which it will be is hard to foresee.
+bool ends_search(uint64_t held, uint64_t key) { return std::min(held ^ key, held) == 0; }
+
 }  // namespace
 
 // Calls `visit` with each key's index, and the slot that holds it or else is free for it.
@@ -35,14 +43,13 @@ template <class Visit>
   for (size_t first = 0; first < keys.size(); first += kGroup) {
     const size_t count = std::min(kGroup, keys.size() - first);
     for (size_t index = 0; index < count; ++index) {
-      homes[index] = (__uint128_t{keys[first + index] * multiplier} * capacity) >> 64;
+      homes[index] = home_of(keys[first + index], multiplier, capacity);
       __builtin_prefetch(slots + homes[index]);
     }
     for (size_t index = 0; index < count; ++index) {
       const uint64_t key = keys[first + index];
       size_t place = homes[index];
-      // One branch for both ends of a search, since which it will be is hard to foresee.
-      while (std::min<uint64_t>(slots[place].key ^ key, slots[place].key + 0) != 0) {
+      while (!ends_search(slots[place].key, key)) {
         if (++place == capacity) place = 0;
       }
       visit(first + index, place);
@@ -50,27 +57,24 @@ template <class Visit>
   }
 }
 
-KeyTable::KeyTable(std::span<const uint64_t> keys) : size_(keys.size()) {
-  slots_.assign(std::max(kFewestSlots, 3 * keys.size()), {0, kAbsent});
+KeyTable::KeyTable(std::span<const uint64_t> keys) { fill(keys, 3 * keys.size()); }
+
+void KeyTable::fill(std::span<const uint64_t> keys, size_t capacity) {
+  size_ = keys.size();
+  slots_.assign(std::max(kFewestSlots, capacity), {0, kAbsent});
   probe(keys, [&](size_t index, size_t place) {
     slots_[place] = {keys[index], static_cast<uint32_t>(index)};
   });
 }
 
-void KeyTable::reset(size_t expected) {
-  slots_.assign(std::max(kFewestSlots, 2 * expected), {0, kAbsent});
-  size_ = 0;
-}
+void KeyTable::reset(size_t expected) { fill({}, 2 * expected); }
 
 void KeyTable::reserve(size_t keys) {
   if (2 * keys < slots_.size()) return;
   if (keys > kAbsent / 2) throw Error("there are over two billion distinct features");
-  const Buffer<Slot> old = std::move(slots_);
-  slots_.assign(std::max(kFewestSlots, 4 * keys), {0, kAbsent});
-  for (const Slot& slot : old) {
-    const uint64_t key = slot.key;
-    if (key != 0) probe({&key, 1}, [&](size_t /*index*/, size_t place) { slots_[place] = slot; });
-  }
+  Buffer<uint64_t> old(size_ + 1);  // The last takes the free slots.
+  for (const Slot& slot : slots_) old[std::min<size_t>(slot.number, size_)] = slot.key;
+  fill({old.data(), size_}, 4 * keys);
 }
 
 void KeyTable::intern(std::span<const uint64_t> keys, uint32_t* numbers) {
@@ -86,8 +90,33 @@ void KeyTable::intern(std::span<const uint64_t> keys, uint32_t* numbers) {
   size_ = next;
 }
 
+// Looks at each key's first slot without a branch, then at the next for the few that need it, and so on.
 void KeyTable::find(std::span<const uint64_t> keys, uint32_t* numbers) const {
-  probe(keys, [&](size_t index, size_t place) { numbers[index] = slots_[place].number; });
+  const uint64_t multiplier = process_multiplier();
+  const Slot* const slots = slots_.data();
+  const size_t capacity = slots_.size();
+  std::array<size_t, kGroup> places;  // NOLINT(*-member-init): written before it is read.
+  for (size_t first = 0; first < keys.size(); first += kGroup) {
+    const size_t count = std::min(kGroup, keys.size() - first);
+    const auto must_go_on = [&](size_t index) {
+      const Slot slot = slots[places[index]];
+      numbers[first + index] = slot.number;
+      return static_cast<uint64_t>(!ends_search(slot.key, keys[first + index])) << index;
+    };
+    for (size_t index = 0; index < count; ++index) {
+      places[index] = home_of(keys[first + index], multiplier, capacity);
+      __builtin_prefetch(slots + places[index]);
+    }
+    uint64_t open = 0;
+    for (size_t index = 0; index < count; ++index) open |= must_go_on(index);
+    while (open != 0) {
+      for (uint64_t left = std::exchange(open, 0); left != 0; left &= left - 1) {
+        const size_t index = std::countr_zero(left);
+        if (++places[index] == capacity) places[index] = 0;
+        open |= must_go_on(index);
+      }
+    }
+  }
 }
 
 }  // namespace thresher

@@ -13,7 +13,7 @@ class KeyTable {
  public:
   static constexpr uint32_t kAbsent = UINT32_MAX;
 
-  KeyTable() { reserve(0); }
+  KeyTable() { reset(0); }
   // `keys` are distinct, so each gets its index.
   explicit KeyTable(std::span<const uint64_t> keys);
 
@@ -31,7 +31,8 @@ class KeyTable {
     uint32_t number;
   };
 
-  void reserve(size_t keys);
+  void fill(std::span<const uint64_t> keys, size_t capacity);
+ void reserve(size_t keys);
   template <class Visit>
   void probe(std::span<const uint64_t> keys, Visit visit) const;
 

@@ -80,7 +80,7 @@ struct TrainOptions {
   FeatureSet feature_set() const {
     return features.value_or(is_bayes() ? FeatureSet::kWords : FeatureSet::kAll);
   }
-  double smoothing_count() const { return smoothing.value_or(is_bayes() ? 1 : 0.25); }
+  double smoothing_count() const { return smoothing.value_or(is_bayes() ? 1 : 0.1); }
   bool calibrates() const { return calibrate.value_or(!is_bayes() || max_false_positive_rate); }
   bool selects() const { return selection != Selection::kNone || max_features; }
 

@@ -20,30 +20,28 @@ class RowFinder {
   std::span<const uint32_t> find(std::span<const FeatureKey> keys) {
     rows_.resize(keys.size());
     table_.find(keys, rows_.data());
+    if (!repeats_) blank_repeats();
     uint32_t* kept = rows_.data();
-    if (repeats_) {
-      for (const uint32_t row : rows_) {
-        *kept = row;
-        kept += static_cast<int>(row != KeyTable::kAbsent);
-      }
-      return {rows_.data(), kept};
-    }
-    if (++stamp_ == 0) seen_.assign(seen_.size(), stamp_++);
-    // Shifted by one, so that KeyTable::kAbsent wraps around to a place that counts as seen.
-    uint16_t* const seen = seen_.data();
-    seen[0] = stamp_;
     for (const uint32_t row : rows_) {
       *kept = row;
-      kept += static_cast<int>(std::exchange(seen[row + 1], stamp_) != stamp_);
+      kept += static_cast<int>(row != KeyTable::kAbsent);
     }
     return {rows_.data(), kept};
   }
 
  private:
+  void blank_repeats() {
+    if (++stamp_ == 0) seen_.assign(seen_.size(), stamp_++);
+    const uint8_t stamp = stamp_;
+    uint8_t* const seen = seen_.data();
+    // Shifted by one, so that KeyTable::kAbsent wraps around to a place of its own.
+    for (uint32_t& row : rows_) row |= std::exchange(seen[row + 1], stamp) == stamp ? KeyTable::kAbsent : 0;
+  }
+
   const KeyTable& table_;
   bool repeats_;
-  Buffer<uint16_t> seen_;  // The stamp of the last message that had each row.
-  uint16_t stamp_ = 0;
+  Buffer<uint8_t> seen_;  // The stamp of the last message that had each row.
+  uint8_t stamp_ = 0;
   Buffer<uint32_t> rows_;
 };
 

@@ -2,152 +2,143 @@
 
 #include <algorithm>
 
+#include "classify/feature_extractor.h"
 #include "classify/row_finder.h"
 
 namespace thresher {
 namespace {
 
 constexpr uint64_t kBytesPerExample = 96;
-constexpr uint64_t kBytesPerScore = 12;
+constexpr uint64_t kBytesPerLabel = 12;  // For its held-out scores.
 // A message that would take more than this part of the sample is left out of it.
 constexpr uint64_t kLargestShare = 64;
-constexpr size_t kFeaturesPerTask = size_t{1} << 19;
+constexpr size_t kLargestBlock = 2 * kMiB;
 
-// Writes each distinct text once for each of its labels: the hash, and as varints the weight, the
-// label and the copies, then the fields as one string.
+uint64_t weight_of(size_t keys) { return kBytesPerExample + (keys * sizeof(uint32_t)); }
+
+// Writes each distinct text once for each of its labels: the hash, as varints the weight, the label
+// and the copies, and the rows of its features as a string.
 class CandidateMerger final : public Reducer {
  public:
-  explicit CandidateMerger(const Labels& labels) : labels_(labels) {}
+  CandidateMerger(const TrainOptions& options, const Labels& labels, const KeyTable& features)
+      : labels_(labels), finder_(features, options.counts_repeats()) {}
 
   void reduce(Slice& slice, Task& task) override {
     Bytes& out = task.output(0);
     for (const Group& text : slice.groups()) {
-      copies_.clear();
-      uint64_t weight = 0;
-      std::string_view fields;
-      for (const Part& part : text.parts) {
-        ByteReader in(slice.payload(part));
-        const LabelCount copy = {find_label(labels_, in.string()), part.count};
-        auto* const same = std::ranges::find_if(
-            copies_, [copy](LabelCount other) { return other.label == copy.label; });
-        if (same == copies_.end()) {
-          copies_.push_back(copy);
-        } else {
-          same->count += copy.count;
-        }
-        weight = in.varint();
-        fields = in.rest();
-      }
-      std::ranges::sort(copies_, {}, [](LabelCount copy) { return copy.label; });
-      for (const LabelCount copy : copies_) {
+      gather(text, slice);
+      const std::span<const uint32_t> rows = finder_.find(keys_);
+      for (const LabelCount copies : copies_) {
         put_fixed(out, key_number(text.key));
-        for (const uint64_t number : {weight, uint64_t{copy.label}, uint64_t{copy.count}}) {
-          put_varint(out, number);
-        }
-        put_string(out, fields);
+        put_varint(out, weight_of(keys_.size()));
+        put_varint(out, copies.label);
+        put_varint(out, copies.count);
+        put_string(out, bytes_of(rows));
       }
       task.offer_output();
     }
   }
 
  private:
+  void gather(const Group& text, Slice& slice) {
+    copies_.clear();
+    keys_.clear();
+    for (const Part& part : text.parts) {
+      ByteReader in(slice.payload(part));
+      const size_t label = find_label(labels_, in.string());
+      LabelCount* const same =
+          std::ranges::find_if(copies_, [label](LabelCount other) { return other.label == label; });
+      if (same == copies_.end()) {
+        copies_.push_back({label, part.count});
+      } else {
+        same->count += part.count;
+      }
+      if (keys_.empty()) append_values(in.rest(), keys_);
+    }
+    std::ranges::sort(copies_, {}, [](LabelCount copies) { return copies.label; });
+  }
+
   const Labels& labels_;
+  RowFinder finder_;
   Buffer<LabelCount> copies_;
+  Buffer<FeatureKey> keys_;
 };
 
-// Takes texts until one does not fit, and deals them into parts of about equal work.
+// Takes examples until one does not fit.
 class Collector final : public Sink {
  public:
-  struct Texts {
-    size_t first_example;
-    size_t features = 0;  // At most.
-    Bytes fields;
-  };
-
-  Collector(uint64_t size, size_t labels, Buffer<Example>& examples)
-      : room_(size), score_bytes_(labels * kBytesPerScore), examples_(examples) {}
+  Collector(uint64_t size, size_t labels) : room_(size), score_bytes_(labels * kBytesPerLabel) {}
 
   void write(std::string_view bytes) override {
     for (ByteReader in(bytes); !in.empty() && !full_;) {
-      const auto hash = in.fixed<uint64_t>();
-      const uint64_t weight = in.varint();
-      const auto label = static_cast<uint16_t>(in.varint());
-      const uint64_t copies = in.varint();
-      const std::string_view fields = in.string();
-      full_ = weight + score_bytes_ > room_;
-      if (full_) return;
-      room_ -= weight + score_bytes_;
-      if (parts.empty() || parts.back().features > kFeaturesPerTask) {
-        parts.push_back({.first_example = examples_.size()});
-      }
-      parts.back().fields.append(fields);
-      parts.back().features += weight / sizeof(uint32_t);
       // Mixed again, so that these folds are independent of a cross-validation's.
-      const auto fold = static_cast<uint16_t>(extend_hash(hash, 1) % Sample::kFolds);
-      examples_.push_back({.copies = copies, .label = label, .fold = fold});
+      const auto fold = static_cast<uint16_t>(extend_hash(in.fixed<uint64_t>(), 1) % Sample::kFolds);
+      const uint64_t weight = in.varint() + score_bytes_;
+      full_ = weight > room_;
+      if (full_) return;
+      room_ -= weight;
+      const auto label = static_cast<uint16_t>(in.varint());
+      sample_.examples.push_back({.copies = in.varint(), .label = label, .fold = fold});
+      append_values(in.string(), sample_.rows);
+      ends_.push_back(sample_.rows.size());
     }
   }
 
-  std::vector<Texts> parts;
+  Sample finish() && {
+    for (size_t index = 0, begin = 0; index < ends_.size(); begin = ends_[index++]) {
+      sample_.examples[index].rows = {sample_.rows.data() + begin, ends_[index] - begin};
+    }
+    return std::move(sample_);
+  }
 
  private:
   uint64_t room_;
   uint64_t score_bytes_;
   bool full_ = false;
-  Buffer<Example>& examples_;
+  Sample sample_;
+  Buffer<size_t> ends_;  // Of each example's rows.
 };
 
 }  // namespace
 
-void put_fields(Bytes& out, Fields fields) {
-  put_varint(out, fields.size());
-  for (const std::string_view field : fields) put_string(out, field);
-}
-
-void append_fields(ByteReader& in, Buffer<std::string_view>& fields) {
-  for (uint64_t left = in.varint(); left > 0; --left) fields.push_back(in.string());
-}
-
-void SampleWriter::offer(const Record& record, size_t features) {
+void SampleWriter::offer(const Record& record, std::span<const FeatureKey> keys, Task& task) {
   const uint64_t hash = hash_of(record.fields);
-  const uint64_t weight = kBytesPerExample + record.text_size() + (features * sizeof(uint32_t));
-  if (hash <= ceiling_ && weight <= size_ / kLargestShare)
-    waiting_.push_back({hash, weight, &record});
+  if (keys.empty() || hash > ceiling_ || weight_of(keys.size()) > size_ / kLargestShare) return;
+  waiting_.push_back({hash, record.label, keys_.size(), keys.size()});
+  keys_.append(keys);
+  if (keys_.size() * sizeof(FeatureKey) > kLargestBlock) flush(task);
 }
 
-// A payload is the label as a string, the weight as a varint, and the fields.
+// A payload is the label as a string, and then the keys.
 void SampleWriter::flush(Task& task) {
   if (waiting_.empty()) return;
   std::ranges::sort(waiting_, {}, &Candidate::hash);
   BlockBuilder block(task.new_origin());
-  for (size_t index = 0; index < waiting_.size();) {
-    const Candidate& candidate = waiting_[index];
-    const size_t first = index;
-    while (index < waiting_.size() && waiting_[index].hash == candidate.hash &&
-           waiting_[index].record->label == candidate.record->label) {
-      ++index;
-    }
-    put_string(block.payload(), candidate.record->label);
-    put_varint(block.payload(), candidate.weight);
-    put_fields(block.payload(), candidate.record->fields);
-    block.add(number_key(candidate.hash), index - first);
-    emitted_.push_back({candidate.hash, candidate.weight, nullptr});
-    emitted_weight_ += candidate.weight;
+  for (const Candidate* first = waiting_.begin(); first != waiting_.end();) {
+    const Candidate* last = first + 1;
+    while (last != waiting_.end() && last->hash == first->hash && last->label == first->label) ++last;
+    put_string(block.payload(), first->label);
+    block.payload().append(bytes_of<FeatureKey>({keys_.data() + first->first_key, first->keys}));
+    block.add(number_key(first->hash), last - first);
+    emitted_.push_back({first->hash, weight_of(first->keys)});
+    emitted_weight_ += emitted_.back().weight;
+    first = last;
   }
   task.emit(shuffle_, std::move(block).finish());
   waiting_.clear();
-  if (emitted_weight_ > size_ + (size_ / 2)) lower_ceiling();
+  keys_.clear();
+  if (emitted_weight_ > size_ + (size_ / 8)) lower_ceiling();
 }
 
 void SampleWriter::lower_ceiling() {
-  std::ranges::sort(emitted_, {}, &Candidate::hash);
-  emitted_.truncate(std::ranges::unique(emitted_, {}, &Candidate::hash).begin());
+  std::ranges::sort(emitted_, {}, &Weighed::hash);
+  emitted_.truncate(std::ranges::unique(emitted_, {}, &Weighed::hash).begin());
   emitted_weight_ = 0;
-  for (const Candidate& candidate : emitted_) {
-    emitted_weight_ += candidate.weight;
+  for (const Weighed& text : emitted_) {
+    emitted_weight_ += text.weight;
     if (emitted_weight_ > size_) {
-      ceiling_ = candidate.hash;
-      emitted_.truncate(&candidate + 1);
+      ceiling_ = text.hash;
+      emitted_.truncate(&text + 1);
       return;
     }
   }
@@ -155,30 +146,12 @@ void SampleWriter::lower_ceiling() {
 
 Sample draw_sample(Runner& runner, Shuffle& candidates, const TrainOptions& options,
                    const Labels& labels, std::span<const FeatureKey> keys) {
-  Sample sample;
-  Collector collector(options.sample_size, labels.size(), sample.examples);
+  const KeyTable features(keys);
+  Collector collector(options.sample_size, labels.size());
   runner.reduce(candidates, {.name = "sampling",
-                             .make_reducer = maker<CandidateMerger>(labels),
+                             .make_reducer = maker<CandidateMerger>(options, labels, features),
                              .outputs = {&collector}});
-  const KeyTable table(keys);
-  sample.rows.resize(collector.parts.size());
-  const auto find_rows = [&](Task& task) {
-    const Collector::Texts texts = std::move(collector.parts[task.number()]);
-    Buffer<uint32_t>& rows = sample.rows[task.number()];
-    rows.reserve(texts.features);  // So that it never moves.
-    FeatureExtractor extractor(options);
-    RowFinder finder(table, options.counts_repeats());
-    Buffer<std::string_view> fields;
-    size_t example = texts.first_example;
-    for (ByteReader in(view(texts.fields)); !in.empty(); fields.clear()) {
-      append_fields(in, fields);
-      const std::span<const uint32_t> found = finder.find(extractor.extract(fields));
-      sample.examples[example++].rows = {rows.end(), found.size()};
-      rows.append(found);
-    }
-  };
-  runner.for_each("reading the sample", collector.parts.size(), find_rows, {});
-  return sample;
+  return std::move(collector).finish();
 }
 
 }  // namespace thresher

@@ -4,10 +4,10 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
+#include <string_view>
 
 #include "classify/feature_counts.h"
-#include "classify/feature_extractor.h"
+
 #include "classify/options.h"
 #include "engine/stage.h"
 
@@ -18,15 +18,20 @@ class SampleWriter {
  public:
   SampleWriter(Shuffle& shuffle, uint64_t sample_size) : shuffle_(shuffle), size_(sample_size) {}
 
-  // `record` must live until the flush.
-  void offer(const Record& record, size_t features);
+  // `record` must live until the next flush, and `keys` are its features.
+  void offer(const Record& record, std::span<const FeatureKey> keys, Task& task);
   void flush(Task& task);
 
  private:
+  struct Weighed {
+    uint64_t hash;
+    uint64_t weight;  // The memory that it takes in a sample, at most.
+  };
   struct Candidate {
     uint64_t hash;
-    uint64_t weight;
-    const Record* record;
+    std::string_view label;
+    size_t first_key;
+    size_t keys;
   };
 
   void lower_ceiling();
@@ -34,8 +39,9 @@ class SampleWriter {
   Shuffle& shuffle_;
   uint64_t size_;
   Buffer<Candidate> waiting_;
+  Buffer<FeatureKey> keys_;
   // Once those that this writer has emitted fill a sample, no greater hash can be in it.
-  Buffer<Candidate> emitted_;
+  Buffer<Weighed> emitted_;
   uint64_t emitted_weight_ = 0;
   uint64_t ceiling_ = UINT64_MAX;
 };
@@ -51,15 +57,11 @@ struct Sample {
   static constexpr uint16_t kFolds = 3;
 
   Buffer<Example> examples;            // In order of hash. Equal texts share a fold.
-  std::vector<Buffer<uint32_t>> rows;  // What the examples point into.
+  Buffer<uint32_t> rows;  // What the examples point into.
 };
 
 // `candidates` is what the SampleWriters emitted, and `keys` are the model's features.
 Sample draw_sample(Runner& runner, Shuffle& candidates, const TrainOptions& options,
                    const Labels& labels, std::span<const FeatureKey> keys);
-
-// A message's fields as bytes, and back. The views point into those bytes.
-void put_fields(Bytes& out, Fields fields);
-void append_fields(ByteReader& in, Buffer<std::string_view>& fields);
 
 }  // namespace thresher

@@ -18,13 +18,6 @@ bool all_finite(std::span<const float> values) {
   return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
 }
 
-template <class T>
-void read_array(ByteReader& in, uint64_t count, Buffer<T>& values) {
-  const std::string_view bytes = in.bytes(count * sizeof(T));
-  values.resize(count);
-  bytes.copy(reinterpret_cast<char*>(values.data()), bytes.size());
-}
-
 void verify(const ModelHeader& header) {
   const Labels& labels = header.labels;
   require(
@@ -54,9 +47,9 @@ StoredModel read_contents(ByteReader in) {
   if (model.header.options.is_bayes()) {
     while (model.counts.size() < features) model.counts.read(in, labels);
   } else {
-    read_array(in, features, model.keys);
-    read_array(in, columns_for(labels), model.biases);
-    read_array(in, features * columns_for(labels), model.weights);
+    append_values(in.bytes(features * sizeof(FeatureKey)), model.keys);
+    append_values(in.bytes(columns_for(labels) * sizeof(float)), model.biases);
+    append_values(in.bytes(features * columns_for(labels) * sizeof(float)), model.weights);
     require(std::ranges::adjacent_find(model.keys, std::greater_equal()) == model.keys.end() &&
                 (model.keys.empty() || model.keys[0] != 0),
             "its features are out of order");
