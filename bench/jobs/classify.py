@@ -1,7 +1,7 @@
 """`train` and `predict`: Naive Bayes against scikit-learn, and the defaults against fastText.
 
-The messages are lines of the corpora, labelled with their source. With THRESHER_TEST_DATA set, there
-are also rows for the Chinese SMS messages in that folder.
+The messages are lines of the corpora, labelled with their source. With THRESHER_TEST_DATA set,
+there are also rows for the Chinese SMS messages in that folder.
 """
 
 import contextlib

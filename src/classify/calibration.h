@@ -54,5 +54,6 @@ double softmax(std::span<double> scores);
 
 // The log-odds of one label, from all labels' scores. Unlike its probability, it does not saturate.
 double log_odds(std::span<const double> scores, size_t label);
+inline double probability_of(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
 }  // namespace thresher

@@ -1,11 +1,11 @@
 #include "classify/classifier.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/file.h"
 #include "base/units.h"
 #include "classify/bayes_weights.h"
-#include "formats/faults.h"
 
 namespace thresher {
 
@@ -28,8 +28,20 @@ Classifier Classifier::from_bytes(std::string_view file, std::string_view name) 
 }
 
 Classifier Classifier::open(const std::string& path) {
-  const StoredModel model = StoredModel::read(view(read_file(path)), path);
-  return Classifier(model);
+  // Beside the model, a job needs the program and its batches.
+  constexpr uint64_t kRoom = 96 * kMiB;
+  std::optional<StoredModel> model;
+  try {
+    model = StoredModel::read(view(read_file(path)), path);
+    return Classifier(*model);
+  } catch (const MemoryExceeded&) {
+    const uint64_t file = File::open(path).size();
+    const uint64_t row = KeyTable::kBytesPerKey +
+                         (sizeof(double) * (model ? columns_for(model->header.labels.size()) : 0));
+    const uint64_t need = model ? (3 * file) + (model->features() * row) : 7 * file;
+    throw MemoryExceeded("{}: the model does not fit in memory; it needs about --memory {}", path,
+                         format_size(kRoom + need));
+  }
 }
 
 void Classifier::weigh_counts(const FeatureCounts& counts) {
@@ -84,37 +96,6 @@ void Classifier::score(std::span<const uint32_t> rows, std::span<double> scores)
   for (size_t label = 0; label < columns_; ++label) {
     scores[label] = base[label] + (factor * scores[label]);
   }
-}
-
-std::vector<std::string> describe(const ModelHeader& header, size_t features) {
-  constexpr size_t kLabelsShown = 10;
-  const TrainOptions& options = header.options;
-  std::string model =
-      fmt::format("Classifier: {} over {} ({})", name_of(kAlgorithms, options.algorithm),
-                  format_count(features, "feature"), name_of(kFeatureSets, options.feature_set()));
-  if (options.selection != Selection::kNone) {
-    model += fmt::format(", selected by {}", name_of(kSelections, options.selection));
-  }
-  model += header.calibration
-               ? ", calibrated on " + format_count(header.calibration->messages, "message")
-               : ", not calibrated";
-
-  std::string labels = format_count(header.labels.size(), "label");
-  for (size_t index = 0; index < std::min(header.labels.size(), kLabelsShown); ++index) {
-    const Label& label = header.labels[index];
-    labels += fmt::format("{} {} ({})", index == 0 ? ":" : ",", excerpt(label.name),
-                          format_count(label.messages));
-  }
-  if (header.labels.size() > kLabelsShown) labels += ", ...";
-
-  std::vector<std::string> lines = {model, labels};
-  if (const std::optional<double> threshold = header.threshold({})) {
-    lines.push_back(fmt::format(
-        "'{}' needs a probability above {:.6g}, for a false positive rate of {} at most",
-        excerpt(header.positive_name()), 1 / (1 + std::exp(-*threshold)),
-        options.max_false_positive_rate.value_or(0)));
-  }
-  return lines;
 }
 
 }  // namespace thresher

@@ -48,7 +48,4 @@ class Classifier {
   std::vector<double> priors_;  // The scores of a message without a known feature.
 };
 
-// A few lines on how the model was made and what it holds.
-std::vector<std::string> describe(const ModelHeader& header, size_t features);
-
 }  // namespace thresher

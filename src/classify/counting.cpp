@@ -27,8 +27,7 @@ class CountingMapper final : public Mapper {
 
   void map(Batch batch, Task& task) override {
     group_by_label(batch);
-    for (size_t label = 0; label < groups_.size(); ++label) {
-      const LabelGroup& group = groups_[label];
+    for (const LabelGroup& group : groups_) {
       const Record& first = batch[group.first];
       put_string(task.output(0), first.label);
       put_varint(task.output(0), group.messages);

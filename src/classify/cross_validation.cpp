@@ -23,7 +23,7 @@ class Keeper final : public Mapper {
       put_string(out, record.id);
       put_string(out, record.label);
       put_varint(out, record.fields.size());
- for (const std::string_view field : record.fields) put_string(out, field);
+      for (const std::string_view field : record.fields) put_string(out, field);
       if (out.size() - entry_begin < kKeptAtOnce && &record != &batch.back()) continue;
       block.add(origin_key(task.new_origin()), 0);
       entry_begin = out.size();

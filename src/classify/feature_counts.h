@@ -39,6 +39,7 @@ struct LabelCount {
 class FeatureCounts {
  public:
   size_t size() const { return keys_.size(); }
+  size_t memory() const { return keys_.memory() + ends_.memory() + counts_.memory(); }
   std::span<const FeatureKey> keys() const { return keys_; }
   // In order of label, and without zeros.
   std::span<const LabelCount> operator[](size_t row) const {

@@ -18,7 +18,8 @@ bool continues_character(char byte) { return (byte & 0xC0) == 0x80; }
 
 // Short runs of these occur everywhere, so they cost time and tell nothing.
 bool is_alphabetic(const Glyph& glyph) {
-  return glyph.kind == GlyphKind::kLatin || glyph.kind == GlyphKind::kCyrillic || glyph.folded == U' ';
+  return glyph.kind == GlyphKind::kLatin || glyph.kind == GlyphKind::kCyrillic ||
+         glyph.folded == U' ';
 }
 
 // The start of `text` that PlainText can take. It ends at white space if there is any.
@@ -190,7 +191,8 @@ void FeatureExtractor::add_characters(uint32_t offset, size_t count) {
     uint64_t hash = extend_hash(0, first->folded);
     bool alphabetic = is_alphabetic(*first);
     if (!alphabetic) {
-      const bool symbol = first->kind == GlyphKind::kFiller || first->kind == GlyphKind::kPunctuation;
+      const bool symbol =
+          first->kind == GlyphKind::kFiller || first->kind == GlyphKind::kPunctuation;
       add(make_key(hash, symbol ? FeatureKind::kSymbol : FeatureKind::kCharacters), *first);
     }
     bool han = first->kind == GlyphKind::kHan;
@@ -200,7 +202,8 @@ void FeatureExtractor::add_characters(uint32_t offset, size_t count) {
       if (han && length > kLongestHanRun) break;
       hash = extend_hash(hash, next.folded);
       alphabetic &= is_alphabetic(next);
-      if (!alphabetic || length == kLongestRun) add(make_key(hash, FeatureKind::kCharacters, length), next);
+      if (!alphabetic || length == kLongestRun)
+        add(make_key(hash, FeatureKind::kCharacters, length), next);
     }
   }
   keys_.truncate(out);

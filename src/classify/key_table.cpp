@@ -57,7 +57,9 @@ template <class Visit>
   }
 }
 
-KeyTable::KeyTable(std::span<const uint64_t> keys) { fill(keys, 3 * keys.size()); }
+KeyTable::KeyTable(std::span<const uint64_t> keys) {
+  fill(keys, keys.size() * kBytesPerKey / sizeof(Slot));
+}
 
 void KeyTable::fill(std::span<const uint64_t> keys, size_t capacity) {
   size_ = keys.size();
@@ -90,7 +92,8 @@ void KeyTable::intern(std::span<const uint64_t> keys, uint32_t* numbers) {
   size_ = next;
 }
 
-// Looks at each key's first slot without a branch, then at the next for the few that need it, and so on.
+// Looks at each key's first slot without a branch, then at the next for the few that need it, and
+// so on.
 void KeyTable::find(std::span<const uint64_t> keys, uint32_t* numbers) const {
   const uint64_t multiplier = process_multiplier();
   const Slot* const slots = slots_.data();

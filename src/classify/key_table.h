@@ -13,6 +13,9 @@ class KeyTable {
  public:
   static constexpr uint32_t kAbsent = UINT32_MAX;
 
+  // Of a table that is made from its keys.
+  static constexpr size_t kBytesPerKey = 36;
+
   KeyTable() { reset(0); }
   // `keys` are distinct, so each gets its index.
   explicit KeyTable(std::span<const uint64_t> keys);
@@ -32,7 +35,7 @@ class KeyTable {
   };
 
   void fill(std::span<const uint64_t> keys, size_t capacity);
- void reserve(size_t keys);
+  void reserve(size_t keys);
   template <class Visit>
   void probe(std::span<const uint64_t> keys, Visit visit) const;
 

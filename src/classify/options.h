@@ -58,7 +58,7 @@ struct Factors {
 
 // All that shapes a model, which stores it. What is unset follows from the algorithm.
 struct TrainOptions {
-  static constexpr uint32_t kUsualSelection = 10'000;
+  static constexpr uint32_t kUsualSelection = 20'000;
 
   AnalysisOptions analysis;
   Algorithm algorithm = Algorithm::kNbsvm;

@@ -61,12 +61,22 @@ std::span<const Evidence> Predictor::weigh(Fields message, const Prediction& pre
 std::span<const Evidence> Predictor::explain(Fields message, const Prediction& prediction,
                                              size_t most) {
   weigh(message, prediction);
-  const std::span<Evidence> strongest(evidence_.data(), std::min(most, evidence_.size()));
-  std::ranges::partial_sort(
-      evidence_, evidence_.begin() + strongest.size(), {}, [](const Evidence& evidence) {
-        return std::tuple(-evidence.weight, evidence.source.begin, evidence.key);
-      });
-  return strongest;
+  std::ranges::sort(evidence_, {}, [](const Evidence& evidence) {
+    return std::tuple(-evidence.weight, evidence.source.begin, evidence.key);
+  });
+  if (evidence_.size() <= most) return evidence_;
+  size_t kept = 0;
+  for (size_t index = 0; index < evidence_.size() && kept < most; ++index) {
+    const Evidence next = evidence_[index];
+    const auto overlaps = [&next](const Evidence& shown) {
+      return shown.source.begin < next.source.end && next.source.begin < shown.source.end;
+    };
+    if (next.kind() != FeatureKind::kCharacters ||
+        std::ranges::none_of(std::span(evidence_.data(), kept), overlaps)) {
+      evidence_[kept++] = next;
+    }
+  }
+  return {evidence_.data(), kept};
 }
 
 }  // namespace thresher

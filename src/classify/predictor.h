@@ -44,7 +44,8 @@ class Predictor {
   Prediction predict(std::string_view message) { return predict({&message, 1}); }
 
   // The `most` features that speak most for `prediction`, the latest one, which was of this
-  // message. Strongest first; those that speak against it come last.
+  // message. Strongest first; those that speak against it come last. Unless all fit, a run of
+  // characters that overlaps a stronger feature gives way to the next.
   std::span<const Evidence> explain(Fields message, const Prediction& prediction, size_t most);
   std::span<const Evidence> explain(std::string_view message, const Prediction& prediction,
                                     size_t most) {

@@ -35,7 +35,8 @@ class RowFinder {
     const uint8_t stamp = stamp_;
     uint8_t* const seen = seen_.data();
     // Shifted by one, so that KeyTable::kAbsent wraps around to a place of its own.
-    for (uint32_t& row : rows_) row |= std::exchange(seen[row + 1], stamp) == stamp ? KeyTable::kAbsent : 0;
+    for (uint32_t& row : rows_)
+      row |= std::exchange(seen[row + 1], stamp) == stamp ? KeyTable::kAbsent : 0;
   }
 
   const KeyTable& table_;

@@ -72,7 +72,8 @@ class Collector final : public Sink {
   void write(std::string_view bytes) override {
     for (ByteReader in(bytes); !in.empty() && !full_;) {
       // Mixed again, so that these folds are independent of a cross-validation's.
-      const auto fold = static_cast<uint16_t>(extend_hash(in.fixed<uint64_t>(), 1) % Sample::kFolds);
+      const auto fold =
+          static_cast<uint16_t>(extend_hash(in.fixed<uint64_t>(), 1) % Sample::kFolds);
       const uint64_t weight = in.varint() + score_bytes_;
       full_ = weight > room_;
       if (full_) return;
@@ -116,7 +117,8 @@ void SampleWriter::flush(Task& task) {
   BlockBuilder block(task.new_origin());
   for (const Candidate* first = waiting_.begin(); first != waiting_.end();) {
     const Candidate* last = first + 1;
-    while (last != waiting_.end() && last->hash == first->hash && last->label == first->label) ++last;
+    while (last != waiting_.end() && last->hash == first->hash && last->label == first->label)
+      ++last;
     put_string(block.payload(), first->label);
     block.payload().append(bytes_of<FeatureKey>({keys_.data() + first->first_key, first->keys}));
     block.add(number_key(first->hash), last - first);

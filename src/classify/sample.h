@@ -56,8 +56,8 @@ struct Example {
 struct Sample {
   static constexpr uint16_t kFolds = 3;
 
-  Buffer<Example> examples;            // In order of hash. Equal texts share a fold.
-  Buffer<uint32_t> rows;  // What the examples point into.
+  Buffer<Example> examples;  // In order of hash. Equal texts share a fold.
+  Buffer<uint32_t> rows;     // What the examples point into.
 };
 
 // `candidates` is what the SampleWriters emitted, and `keys` are the model's features.

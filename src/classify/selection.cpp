@@ -4,12 +4,15 @@
 #include <cmath>
 #include <limits>
 
+#include "base/units.h"
 #include "classify/tallies.h"
 
 namespace thresher {
 namespace {
 
 using Tallies = std::span<const LabelTally>;
+
+constexpr uint64_t kFewMessages = 30;
 
 double real(uint64_t count) { return static_cast<double>(count); }
 double x_log_x(uint64_t count) { return count == 0 ? 0 : real(count) * std::log(real(count)); }
@@ -120,8 +123,11 @@ class FeatureScorer final : public Reducer {
 
   void reduce(Slice& slice, Task& task) override {
     const bool repeats = scorer_.options.counts_repeats();
+    // Among a handful of messages, a length that two share by chance would outweigh a word.
+    const bool drop_lengths = !scorer_.options.is_bayes() && scorer_.messages < kFewMessages;
     Bytes& out = task.output(0);
     reader_.read(slice, least_messages_, [&](FeatureKey key, Tallies tallies) {
+      if (kind_of(key) == FeatureKind::kLength && drop_lengths) return;
       counts_.clear();
       for (const LabelTally& tally : tallies) {
         counts_.push_back({tally.label, repeats ? tally.occurrences : tally.messages});
@@ -155,6 +161,14 @@ class BestFeatures final : public Sink {
       scores_.push_back(score);
       if (scores_.size() > most_ + (most_ / 2)) trim();
     }
+  }
+
+  // Keys are spread evenly, so the latest one tells how far the stream has come.
+  uint64_t foreseen_memory() const {
+    if (counts_.size() == 0) return 0;
+    const double done = real(counts_.keys().back()) / real(UINT64_MAX);
+    const double growth = std::min(1 / done, 1.5 * real(most_) / real(counts_.size()));
+    return static_cast<uint64_t>(real(counts_.memory() + scores_.memory()) * growth);
   }
 
   FeatureCounts finish() && {
@@ -214,9 +228,16 @@ FeatureCounts select_features(Runner& runner, const CountedMessages& counted,
       !options.is_bayes() && !options.selects() && scorer.messages >= kEnoughMessages;
   const uint64_t least_messages = drop_rare ? 2 : 1;
   BestFeatures best(most_features(options, counted.labels.size()), counted.labels.size());
-  runner.reduce(*counted.tallies, {.name = "selecting",
-                                   .make_reducer = maker<FeatureScorer>(scorer, least_messages),
-                                   .outputs = {&best}});
+  try {
+    runner.reduce(*counted.tallies, {.name = "selecting",
+                                     .make_reducer = maker<FeatureScorer>(scorer, least_messages),
+                                     .outputs = {&best}});
+  } catch (const MemoryExceeded&) {
+    throw MemoryExceeded(
+        "the model does not fit in memory; it needs about --memory {}, or else a lower "
+        "--max-features",
+        format_size((128 * kMiB) + (3 * best.foreseen_memory() / 2)));
+  }
   return std::move(best).finish();
 }
 

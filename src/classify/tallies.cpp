@@ -104,9 +104,8 @@ void TallyReader::read(Slice& slice, uint64_t least_messages, const Visit& visit
     features_.clear();
     links_.clear();
     for (const Part& part : bucket.parts) add(slice.payload(part));
-    features_.truncate(
-        std::remove_if(features_.begin(), features_.end(),
-                       [&](const Feature& feature) { return feature.messages < least_messages; }));
+    const auto rare = [&](const Feature& feature) { return feature.messages < least_messages; };
+    features_.truncate(std::ranges::remove_if(features_, rare).begin());
     std::ranges::sort(features_, {}, &Feature::key);
     for (const Feature& feature : features_) {
       tallies_.clear();

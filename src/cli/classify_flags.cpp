@@ -80,8 +80,8 @@ void TrainingFlags::declare(Flags& flags) {
       "--factors", "A,B,C",
       "What TF-IDF, part of speech and length count for in multifactor (default 0.6,0.25,0.15)",
       [this](const std::string& typed) { factors_ = parse_factors(typed); });
-  flags.real("--smoothing", "Added to each count (default 0.1 for nbsvm, else 1)", smoothing_,
-             1e-9, 1e6);
+  flags.real("--smoothing", "Added to each count (default 0.1 for nbsvm, else 1)", smoothing_, 1e-9,
+             1e6);
   flags.real("--cost", "How closely the SVM fits its messages (default 0.5)", cost_, 1e-6, 1e6);
   flags.yes_or_no("--calibrate", "Fit probabilities on held-out folds (default: yes for nbsvm)",
                   calibrate_);
@@ -111,7 +111,7 @@ void TrainingFlags::require_same(const TrainOptions& stored, const std::string& 
 
 TrainOptions TrainingFlags::applied_to(TrainOptions options) const {
   const auto apply = [](const auto& given, auto& option) {
-    if (given) option = *given;
+    if (given) option = *given;  // NOLINT(*-optional-value-conversion): not every option is one.
   };
   apply(algorithm_, options.algorithm);
   apply(features_, options.features);

@@ -3,10 +3,11 @@
 
 #include <optional>
 
-#include "classify/classifier.h"
+#include "base/units.h"
 #include "classify/training.h"
 #include "cli/classify_flags.h"
 #include "cli/command.h"
+#include "formats/faults.h"
 
 namespace thresher {
 namespace {
@@ -23,6 +24,37 @@ File lock_model(const std::string& path) {
     }
     // The update before this one may have put a new file in its place.
     if (locked.st_ino == named.st_ino) return file;
+  }
+}
+
+void describe(const ModelHeader& header, size_t features, Job& job) {
+  constexpr size_t kLabelsShown = 10;
+  const TrainOptions& options = header.options;
+  std::string model =
+      fmt::format("Classifier: {} over {} ({})", name_of(kAlgorithms, options.algorithm),
+                  format_count(features, "feature"), name_of(kFeatureSets, options.feature_set()));
+  if (options.selection != Selection::kNone) {
+    model += fmt::format(", selected by {}", name_of(kSelections, options.selection));
+  }
+  model += header.calibration
+               ? ", calibrated on " + format_count(header.calibration->messages, "message")
+               : ", not calibrated";
+
+  std::string labels = format_count(header.labels.size(), "label");
+  for (size_t index = 0; index < std::min(header.labels.size(), kLabelsShown); ++index) {
+    const Label& label = header.labels[index];
+    labels += fmt::format("{} {} ({})", index == 0 ? ":" : ",", excerpt(label.name),
+                          format_count(label.messages));
+  }
+  if (header.labels.size() > kLabelsShown) labels += ", ...";
+
+  job.note(model);
+  job.note(labels);
+  if (const std::optional<double> threshold = header.threshold({})) {
+    job.note(fmt::format(
+        "'{}' needs a probability above {:.6g}, for a false positive rate of {} at most",
+        excerpt(header.positive_name()), probability_of(*threshold),
+        options.max_false_positive_rate.value_or(0)));
   }
 }
 
@@ -60,7 +92,7 @@ class TrainCommand final : public Command {
         old ? update_classifier(job.runner(), *old, append_ ? Update::kAdd : Update::kRemove)
             : train_classifier(job.runner(), options);
     model.write(file);
-    for (std::string& line : describe(model.header, model.features())) job.note(std::move(line));
+    describe(model.header, model.features(), job);
     if (old && options.selects()) job.note("The features stay those that were selected at first");
     if (old && options.calibrates()) job.note("The calibration stays that of the first training");
     job.finish();

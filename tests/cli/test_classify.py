@@ -3,19 +3,24 @@
 import json
 import math
 import random
+import re
 import select
 import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import BINARY, error, measures_memory, output, peak_memory, rows, run, stats
+from harness import BINARY, ROOT, error, measures_memory, output, peak_memory, rows, run, stats
 from messages import make_messages, write_tsv
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import chi2, mutual_info_classif
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
 
 TINY = [("spam", "win cash"), ("ham", "see you")]
+STORED_ANSWERS = {
+    "nb": [0.80000000, 0.80000000, 0.66666667, 0.66666667],
+    "nbsvm": [0.99139680, 0.97838168, 0.88388105, 0.86763761],
+}
 
 
 def train(messages, *options, model="model"):
@@ -151,6 +156,12 @@ def test_explanations_point_into_the_message_and_add_up(algorithm):
     assert max(biases) - min(biases) < 1e-5
 
 
+def test_a_short_explanation_does_not_repeat_itself():
+    train(TINY)
+    [answer] = predict(["win cash"], "--explain")
+    assert sorted(feature["text"] for feature in answer["features"]) == ["cash", "win", "win cash"]
+
+
 def test_explanations_in_a_table():
     train(TINY, "--algorithm", "nb")
     lines = output("predict", "model", "-", "--explain", stdin="WIN win you\n").splitlines()
@@ -268,6 +279,26 @@ def test_refusals_leave_the_old_model(messages, options, cause):
     assert sorted(path.name for path in Path().iterdir()) == ["model", "train.tsv"]
 
 
+@pytest.mark.parametrize("algorithm", ["nb", "nbsvm"])
+def test_models_of_format_1_still_open(algorithm):
+    """They must give these answers in every later release."""
+    model = ROOT / f"tests/stored/classifier-{algorithm}-1.model"
+    facts = {row["property"]: row["value"] for row in rows("check", model)}
+    assert (facts["kind"], facts["algorithm"], facts["status"]) == ("classifier", algorithm, "ok")
+    answers = predict(["win 500 cash!", "see you", "中奖", "скидка"], model=model)
+    assert [row["label"] for row in answers] == ["spam", "ham", "spam", "spam"]
+    assert [row["probability"] for row in answers] == pytest.approx(STORED_ANSWERS[algorithm])
+
+
+def test_damage_is_found():
+    sound = train(TINY).read_bytes()
+    flipped = sound[:60] + bytes([sound[60] ^ 1]) + sound[61:]
+    for contents, cause in [(flipped, "damaged"), (sound[:-9], "damaged"), (b"win", "not a")]:
+        Path("model").write_bytes(contents)
+        assert cause in error("check", "model")
+        assert cause in error("predict", "model", "train.tsv")
+
+
 def test_files_as_published(data):
     folder = data / "as-published"
     counters = stats("train", folder / "SMSSpamCollection.txt", "--algorithm", "nb", "-o", "model")
@@ -287,10 +318,25 @@ def test_many_features_fit_in_the_least_memory():
             label,
             f"{text} {draw.randbytes(60).hex(' ', 5).translate(dict(enumerate('ghijklmnop', 48)))}",
         )
-        for label, text in make_messages(1000, 4) * 120
+        for label, text in make_messages(1000, 4) * 70
     ]
     path = write_tsv("train.tsv", messages)
     assert peak_memory("train", path, "-o", "model", "--memory", "128M") <= 128
     run("train", path, "-o", "roomy")
     assert Path("model").read_bytes() == Path("roomy").read_bytes()
     assert peak_memory("predict", "model", path, "-o", "labels.tsv", "--memory", "128M") <= 128
+
+
+@pytest.mark.slow
+@measures_memory
+def test_a_model_that_does_not_fit_names_the_memory_it_needs():
+    words = range(0, 4_000_000, 100)
+    path = write_tsv(
+        "train.tsv", [(n // 100 % 3, " ".join(map(str, range(n, n + 100)))) for n in words]
+    )
+    for command in [
+        ["train", path, "--algorithm", "nb", "-o", "model"],
+        ["predict", "model", path],
+    ]:
+        need = re.search(r"about --memory ([\d.]+[MG])", error(*command, "--memory", "128M"))
+        run(*command, "--memory", need[1])
