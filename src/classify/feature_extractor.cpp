@@ -5,6 +5,8 @@
 #include <bit>
 #include <utility>
 
+#include "base/encoding.h"
+
 namespace thresher {
 namespace {
 
@@ -40,6 +42,29 @@ WordClass class_of(std::string_view tag) {
   return tag.starts_with('a') ? WordClass::kAdjective : WordClass::kOther;
 }
 
+// Takes eight bytes at a time, and so reads up to seven past the word, which is not empty.
+[[gnu::always_inline]] inline FeatureKey word_key(std::string_view word, bool mask_digits,
+                                                  WordClass word_class = WordClass::kOther) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  constexpr uint64_t kTops = 0x80 * kOnes;
+  uint64_t hash = word.size();
+  size_t characters = word.size();
+  for (size_t place = 0; place < word.size(); place += 8) {
+    const size_t beyond = 8 - std::min<size_t>(word.size() - place, 8);
+    uint64_t bytes = load<uint64_t>(word.data() + place) & (UINT64_MAX >> (8 * beyond));
+    const uint64_t continuations = (bytes & ~(bytes << 1) & kTops) >> 7;
+    characters -= (continuations * kOnes) >> 56;
+    if (mask_digits) {
+      const uint64_t raised = bytes | kTops;  // So that no byte borrows from the next.
+      const uint64_t digits =
+          (raised - ('0' * kOnes)) & ~(raised - (('9' + 1) * kOnes)) & ~bytes & kTops;
+      bytes &= ~((digits >> 7) * 0x0F);
+    }
+    hash = extend_hash(extend_hash(hash, 0), bytes);
+  }
+  return make_key(hash, FeatureKind::kWord, std::max<uint32_t>(characters, 1), word_class);
+}
+
 // Two classes for each doubling.
 FeatureKey length_key(uint64_t characters) {
   return make_key(extend_hash(0, std::bit_width(characters * characters)), FeatureKind::kLength);
@@ -68,6 +93,9 @@ FeatureExtractor::FeatureExtractor(const TrainOptions& options)
       analyser_(options.analysis) {
   if (options.selection == Selection::kMultifactor)
     dictionary_.emplace(options.analysis.dictionary);
+  const bool words_are_terms = options.analysis.tokenizer == Tokenizer::kUnicode &&
+                               options.analysis.stop_words.empty() && !analyser_.stems();
+  if (words_are_terms && !dictionary_) splitter_.emplace(options.analysis);
 }
 
 std::span<const FeatureKey> FeatureExtractor::extract(Fields fields) { return read<false>(fields); }
@@ -75,6 +103,7 @@ std::span<const FeatureKey> FeatureExtractor::locate(Fields fields) { return rea
 
 void FeatureExtractor::report(Counters& counters) {
   counters.add(counter::kTokens, std::exchange(tokens_, 0));
+  if (long_words_ != 0) counters.add(counter::kLongWords, std::exchange(long_words_, 0));
   analyser_.report(counters);
 }
 
@@ -93,7 +122,11 @@ std::span<const FeatureKey> FeatureExtractor::read(Fields fields) {
         plain_.read(piece_, undisguise_);
         piece_ = plain_.text();
       }
-      add_words<Locate>(offset);
+      if (splitter_) {
+        add_words<Locate>(offset);
+      } else {
+        add_terms<Locate>(offset);
+      }
       if (all_features_ && characters < kCharactersInRuns) {
         add_characters<Locate>(offset, kCharactersInRuns - characters);
       }
@@ -110,8 +143,27 @@ std::span<const FeatureKey> FeatureExtractor::read(Fields fields) {
   return keys_;
 }
 
+// Where each word is its own term, hashing it is cheaper than looking it up.
 template <bool Locate>
 void FeatureExtractor::add_words(uint32_t offset) {
+  for (uint32_t place = 0; place < piece_.size();) {
+    const Words split = splitter_->split(piece_, place);
+    for (size_t index = 0; index < split.words.size(); ++index) {
+      const std::string_view word = split.words[index].in(split.bytes);
+      if (word.size() > Analyser::kLongestWord) [[unlikely]] {
+        long_words_ += Locate ? 0 : 1;
+        continue;
+      }
+      const ByteRange source = split.sources[index];
+      add_word<Locate>(word_key(word, all_features_), offset,
+                       {place + source.begin, place + source.end});
+    }
+    place = split.end;
+  }
+}
+
+template <bool Locate>
+void FeatureExtractor::add_terms(uint32_t offset) {
   if (analyser_.vocabulary().size() > kMostTermsKept) {
     analyser_.forget();
     term_keys_.clear();
@@ -120,28 +172,28 @@ void FeatureExtractor::add_words(uint32_t offset) {
     analyser_.for_tokens(piece_, [&](std::span<const Token> tokens) {
       term_keys_.resize(analyser_.vocabulary().size(), 0);
       for (const Token& token : tokens) {
-        if (token.stop) continue;
-        const ByteRange source = plain_.source_of(token.source);
-        add_word<true>(token.term, {offset + source.begin, offset + source.end});
+        if (!token.stop) add_word<true>(term_key(token.term), offset, token.source);
       }
     });
   } else {
     analyser_.for_terms(piece_, [&](std::span<const TermId> terms) {
       term_keys_.resize(analyser_.vocabulary().size(), 0);
-      for (const TermId term : terms) add_word<false>(term, {});
-      tokens_ += terms.size();
+      for (const TermId term : terms) add_word<false>(term_key(term), 0, {});
     });
   }
 }
 
 template <bool Locate>
-[[gnu::always_inline]] inline void FeatureExtractor::add_word(TermId term, ByteRange source) {
-  FeatureKey key = term_keys_[number(term)];
-  if (key == 0) [[unlikely]] {
-    key = work_out_key(term);
-  }
+[[gnu::always_inline]] inline void FeatureExtractor::add_word(FeatureKey key, uint32_t offset,
+                                                              ByteRange source) {
   keys_.push_back(key);
-  if constexpr (Locate) sources_.push_back(source);
+  if constexpr (Locate) {
+    source = plain_.source_of(source);
+    source = {offset + source.begin, offset + source.end};
+    sources_.push_back(source);
+  } else {
+    ++tokens_;
+  }
   if (!all_features_) return;
   if (previous_word_ != 0) {
     const uint64_t hash = extend_hash(extend_hash(0, previous_word_), key);
@@ -153,19 +205,14 @@ template <bool Locate>
   previous_begin_ = source.begin;
 }
 
-FeatureKey FeatureExtractor::work_out_key(TermId term) {
+FeatureKey FeatureExtractor::term_key(TermId term) {
+  FeatureKey& key = term_keys_[number(term)];
+  if (key != 0) return key;
   const std::string_view word = analyser_.vocabulary()[term];
-  uint64_t hash = 0;
-  uint32_t length = 0;
-  for (const char byte : word) {
-    const bool masked = all_features_ && byte >= '0' && byte <= '9';
-    hash = extend_hash(hash, static_cast<uint8_t>(masked ? '0' : byte));
-    length += static_cast<uint32_t>(!continues_character(byte));
-  }
+  const std::string padded = std::string(word) + std::string(sizeof(uint64_t), '\0');
   const WordClass word_class =
       dictionary_ ? class_of(dictionary_->describe(word).tag) : WordClass::kOther;
-  return term_keys_[number(term)] =
-             make_key(hash, FeatureKind::kWord, std::max(length, 1U), word_class);
+  return key = word_key({padded.data(), word.size()}, all_features_, word_class);
 }
 
 // Takes the first `count` glyphs, with a space at each end and no two together.

@@ -45,15 +45,18 @@ class FeatureExtractor {
   template <bool Locate>
   void add_words(uint32_t offset);
   template <bool Locate>
-  void add_word(TermId term, ByteRange source);
+  void add_terms(uint32_t offset);
+  template <bool Locate>
+  void add_word(FeatureKey key, uint32_t offset, ByteRange source);
   template <bool Locate>
   void add_characters(uint32_t offset, size_t count);
-  FeatureKey work_out_key(TermId term);
+  FeatureKey term_key(TermId term);
 
   bool all_features_;
   bool undisguise_;
   std::optional<Dictionary> dictionary_;  // If the selection goes by part of speech.
   Analyser analyser_;
+  std::optional<WordSplitter> splitter_;  // Stands in for the analyser where words are terms.
   PlainText plain_;
   std::string_view piece_;        // Of a field, without its disguise.
   Buffer<FeatureKey> term_keys_;  // By term; zero until it is worked out.
@@ -63,6 +66,7 @@ class FeatureExtractor {
   FeatureKey previous_word_ = 0;
   uint32_t previous_begin_ = 0;
   uint64_t tokens_ = 0;
+  uint64_t long_words_ = 0;
 };
 
 }  // namespace thresher

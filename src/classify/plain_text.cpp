@@ -57,7 +57,7 @@ Glyph classify_separator(char32_t character) {
 }
 
 // The first halves of glyphs, filled in as characters are met.
-constinit std::array<std::atomic<uint32_t>, 0x110000> known_glyphs{};
+std::array<std::atomic<uint32_t>, 0x110000> known_glyphs;
 
 // Whether the one symbol between two runs of letters breaks a word, rather than parts two.
 bool breaks_word(char32_t symbol, size_t before, size_t after) {

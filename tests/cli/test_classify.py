@@ -18,8 +18,8 @@ from sklearn.naive_bayes import ComplementNB, MultinomialNB
 
 TINY = [("spam", "win cash"), ("ham", "see you")]
 STORED_ANSWERS = {
-    "nb": [0.80000000, 0.80000000, 0.66666667, 0.66666667],
-    "nbsvm": [0.99139680, 0.97838168, 0.88388105, 0.86763761],
+    "nb": [0.8, 0.8, 0.66666667, 0.66666667],
+    "nbsvm": [0.96607208, 0.95135469, 0.83644095, 0.87435218],
 }
 
 
@@ -127,6 +127,18 @@ def test_disguised_words_have_the_features_of_plain_ones(algorithm):
         assert "word" in dict(features[0])
         for disguise, found in zip(disguises, features[1:], strict=True):
             assert found == features[0], disguise
+
+
+def test_digits_are_masked_in_all_features_only():
+    messages = [("spam", "call 0123456789a9"), ("ham", "see you")]
+    probes = ["9876543210a0", "9876543210b0", "987654321a0"]
+    for options in [[], ["--stop-words", "en"]]:
+        train(messages, *options)
+        answers = predict(probes, "--explain-top", 1000)
+        kinds = [{feature["kind"] for feature in row["features"]} for row in answers]
+        assert ["word" in found for found in kinds] == [True, False, False]
+    train(messages, "--algorithm", "nb")
+    assert known_words([*probes, "0123456789a9"]) == {"0123456789a9"}
 
 
 def test_honest_text_is_left_alone():
