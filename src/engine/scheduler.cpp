@@ -6,7 +6,6 @@
 #include <exception>
 #include <map>
 #include <mutex>
-#include <set>
 #include <thread>
 #include <vector>
 
@@ -17,14 +16,23 @@ namespace {
 
 // A task whose turn it is writes in pieces that stay in the cache.
 constexpr size_t kWriteSize = 256 * kKiB;
+constexpr size_t kParkingRoom = 4 * kMiB;
 constexpr uint64_t kNoTask = UINT64_MAX;
 
 // Ends a task whose output will never be wanted, because an earlier one failed.
 struct Abandoned : std::exception {};
 
+using Outputs = std::vector<Bytes>;
+
+size_t size_of(const Outputs& outputs) {
+  size_t size = 0;
+  for (const Bytes& output : outputs) size += output.size();
+  return size;
+}
+
 struct Seat {
   std::unique_ptr<Workspace> workspace;
-  std::vector<Bytes> outputs;
+  Outputs outputs;
 };
 
 class Scheduler {
@@ -36,11 +44,13 @@ class Scheduler {
 
   const Schedule& schedule() const { return schedule_; }
   bool is_turn_of(uint64_t task) const { return turn_ == task; }
-  void await_turn(uint64_t task);
+  void write_in_turn(uint64_t task, Outputs& outputs);
 
  private:
   void serve();
   bool take(Work& work, uint64_t& number, Seat& seat);
+  bool park(uint64_t task, Outputs& outputs);
+  void deliver(uint64_t task, Outputs& outputs);
   void release(const Work& work, Seat seat);
   void fail(uint64_t task);
 
@@ -56,7 +66,8 @@ class Scheduler {
   std::vector<Seat> idle_seats_;
   uint64_t promised_ = 0;  // The needs of the running tasks.
   std::atomic<uint64_t> turn_ = 0;
-  std::set<uint64_t> done_early_;
+  std::map<uint64_t, Outputs> parked_;
+  std::atomic<size_t> parked_size_ = 0;
   uint64_t failed_task_ = kNoTask;
   std::exception_ptr failure_;
   Counters counters_;
@@ -68,7 +79,7 @@ thread_local Scheduler* taking_for = nullptr;
 
 class LocalTask final : public Task {
  public:
-  LocalTask(Scheduler& scheduler, uint64_t number, std::vector<Bytes>& outputs)
+  LocalTask(Scheduler& scheduler, uint64_t number, Outputs& outputs)
       : scheduler_(scheduler), number_(number), outputs_(outputs) {}
 
   uint64_t number() const override { return number_; }
@@ -83,32 +94,16 @@ class LocalTask final : public Task {
   Bytes& shared() override { return shared_; }
 
   void offer_output() override {
-    const size_t size = waiting_output();
+    const size_t size = size_of(outputs_);
     if (size >= kWriteSize && (scheduler_.is_turn_of(number_) || size >= memory_share() / 3)) {
-      write_output();
-    }
-  }
-
-  void write_output() {
-    if (waiting_output() == 0) return;
-    scheduler_.await_turn(number_);
-    for (size_t index = 0; index < outputs_.size(); ++index) {
-      if (outputs_[index].empty()) continue;
-      scheduler_.schedule().outputs[index]->write(view(outputs_[index]));
-      outputs_[index].clear();
+      scheduler_.write_in_turn(number_, outputs_);
     }
   }
 
  private:
-  size_t waiting_output() const {
-    size_t size = 0;
-    for (const Bytes& output : outputs_) size += output.size();
-    return size;
-  }
-
   Scheduler& scheduler_;
   uint64_t number_;
-  std::vector<Bytes>& outputs_;
+  Outputs& outputs_;
   uint64_t origins_ = 0;
   uint64_t blocks_ = 0;
   Counters counters_;
@@ -136,13 +131,12 @@ void Scheduler::serve() {
       LocalTask task(*this, number, seat.outputs);
       work.run(seat.workspace, task);
       work.run = nullptr;
-      task.write_output();
+      deliver(number, seat.outputs);
 
       const std::scoped_lock lock(mutex_);
       counters_.add(task.counters());
       if (!task.shared().empty()) shared_.emplace(number, std::move(task.shared()));
       schedule_.report(progress_ += work.progress);
-      for (done_early_.insert(number); done_early_.erase(turn_) != 0;) ++turn_;
     } catch (...) {
       fail(number);
     }
@@ -203,10 +197,45 @@ void Scheduler::fail(uint64_t task) {
   changed_.notify_all();
 }
 
-void Scheduler::await_turn(uint64_t task) {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return turn_ == task || failed_task_ < task; });
-  if (turn_ != task) throw Abandoned();
+void Scheduler::write_in_turn(uint64_t task, Outputs& outputs) {
+  {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return turn_ == task || failed_task_ < task; });
+    if (turn_ != task) throw Abandoned();
+  }
+  for (size_t index = 0; index < outputs.size(); ++index) {
+    if (!outputs[index].empty()) schedule_.outputs[index]->write(view(outputs[index]));
+    outputs[index].clear();
+  }
+}
+
+// Leaves a copy of a little output for whoever has the turn, so that its thread need not wait.
+bool Scheduler::park(uint64_t task, Outputs& outputs) {
+  const size_t size = size_of(outputs);
+  if (is_turn_of(task) || parked_size_ + size > kParkingRoom) return false;
+  Outputs copy(outputs.size());
+  for (size_t index = 0; index < outputs.size(); ++index) copy[index].append(outputs[index]);
+  const std::scoped_lock lock(mutex_);
+  if (is_turn_of(task) || parked_size_ + size > kParkingRoom) return false;
+  parked_.emplace(task, std::move(copy));
+  parked_size_ += size;
+  for (Bytes& output : outputs) output.clear();
+  return true;
+}
+
+// Passes on the last output of a finished task, and then that of the tasks parked behind it.
+void Scheduler::deliver(uint64_t task, Outputs& outputs) {
+  if (park(task, outputs)) return;
+  write_in_turn(task, outputs);
+  while (true) {
+    std::unique_lock lock(mutex_);
+    auto next = parked_.extract(++turn_);
+    if (next.empty()) break;
+    parked_size_ -= size_of(next.mapped());
+    lock.unlock();
+    write_in_turn(next.key(), next.mapped());
+  }
+  changed_.notify_all();
 }
 
 bool Scheduler::drain() {

@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <atomic>
 #include <random>
 #include <string>
 #include <thread>
@@ -101,13 +100,11 @@ TEST(LocalRunner, OrdersOutputAndSharedBytesByTask) {
   EXPECT_EQ(view(result.shared), "ABCDEFGHIJ");
 }
 
-TEST(LocalRunner, ReportsTheFirstFailureInTaskOrderAndStops) {
+TEST(LocalRunner, ReportsTheFirstFailureInTaskOrder) {
   LocalRunner runner({.threads = 4, .memory = kGiB});
   BytesSink out;
   const std::array<Sink*, 1> outputs = {&out};
-  std::atomic<int> started = 0;
-  const auto fail = [&started](Task& task) {
-    ++started;
+  const auto fail = [](Task& task) {
     if (task.number() == 2) std::this_thread::sleep_for(std::chrono::milliseconds(20));
     if (task.number() == 2 || task.number() == 3) throw Error("task {}", task.number());
     task.output(0).push_back(static_cast<char>('a' + task.number()));
@@ -119,7 +116,6 @@ TEST(LocalRunner, ReportsTheFirstFailureInTaskOrderAndStops) {
     EXPECT_STREQ(error.what(), "task 2");
   }
   EXPECT_EQ(out.contents(), "ab");
-  EXPECT_LT(started, 10);
 }
 
 }  // namespace
