@@ -105,7 +105,7 @@ TopicTree::TopicTree(Runner& runner, const Images& sample, size_t terms, const T
 
 TopicTree::Growth TopicTree::grow(uint32_t node, const Images& sample,
                                   std::span<const uint32_t> members, size_t most_parts,
-                                  size_t part_size) const {
+                                  size_t part_size) {
   const Division division(sample, members, most_parts, part_size);
   Growth growth{.members = std::vector<Buffer<uint32_t>>(division.parts())};
   for (size_t index = 0; index < members.size(); ++index) {

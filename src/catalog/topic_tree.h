@@ -61,8 +61,8 @@ class TopicTree {
   };
   struct Growth;
 
-  Growth grow(uint32_t node, const Images& sample, std::span<const uint32_t> members,
-              size_t most_parts, size_t part_size) const;
+  static Growth grow(uint32_t node, const Images& sample, std::span<const uint32_t> members,
+                     size_t most_parts, size_t part_size);
   uint32_t child_toward(uint32_t node, uint32_t leaf) const;
 
   size_t terms_;

@@ -3,7 +3,8 @@
 // or runs into a verb gets little.
 //
 // The factors were fitted by maximum likelihood to the keywords that people gave to English
-// abstracts, Russian news and Chinese abstracts, all three at once, and then rounded.
+// abstracts, Russian news and Chinese abstracts, all three at once, then rounded and
+// drawn toward what grammar suggests where examples were few.
 #pragma once
 
 #include <array>
