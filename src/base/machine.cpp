@@ -39,7 +39,8 @@ size_t available_memory() {
   }
   lower(available, std::move(status), 1024);
   lower(available, std::ifstream("/sys/fs/cgroup/memory/memory.limit_in_bytes"));
-  for (const std::string& group : control_groups()) lower(available, std::ifstream(group + "/memory.max"));
+  for (const std::string& group : control_groups())
+    lower(available, std::ifstream(group + "/memory.max"));
   return available;
 }
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/resident_size.h"
 #include "base/units.h"
 
 namespace thresher {
@@ -74,8 +75,8 @@ void MemoryCharge::resize(size_t bytes) {
   } else {
     for (bool relieved = true; !try_charge(bytes - bytes_);) {
       if (!relieved) {
-        throw MemoryExceeded("the job needs at least {} more memory; raise --memory",
-                             format_size(account().used + bytes - bytes_ - account().limit));
+        throw MemoryExceeded("this does not fit in memory; it needs --memory {} or more",
+                             format_size(ceiling_for(account().used + bytes - bytes_)));
       }
       const std::shared_lock lock(account().mutex);
       relieved = std::ranges::any_of(

@@ -12,9 +12,6 @@ inline constexpr size_t kKiB = size_t{1} << 10;
 inline constexpr size_t kMiB = size_t{1} << 20;
 inline constexpr size_t kGiB = size_t{1} << 30;
 
-// What the machine and this process's control group leave free.
-size_t available_memory();
-
 // Limits the account while it lives; with no ceiling alive there is no limit. The allowances of
 // concurrent ceilings add up.
 class MemoryCeiling {

@@ -7,7 +7,8 @@
 
 namespace thresher {
 
-// The placing pass of a counting sort: calls `put(index, claim(index))` for each index below `count`.
+// The placing pass of a counting sort: calls `put(index, claim(index))` for each index below
+// `count`.
 //
 // It claims a run of places before it fills any. A processor that guards against speculative store
 // bypass, as those of most clouds do, starts no load until the addresses of all earlier stores are

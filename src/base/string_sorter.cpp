@@ -20,8 +20,12 @@ Key make_key(std::string_view text, uint32_t index) {
   // Overlapping loads cover any length without a copy.
   const char* const bytes = text.data();
   const size_t size = std::min(text.size(), kKeyBytes);
-  const auto four = [bytes](size_t place) { return uint64_t{big_endian(load<uint32_t>(bytes + place))}; };
-  const auto one = [bytes](size_t place) { return uint64_t{load<uint8_t>(bytes + place)} << (56 - (8 * place)); };
+  const auto four = [bytes](size_t place) {
+    return uint64_t{big_endian(load<uint32_t>(bytes + place))};
+  };
+  const auto one = [bytes](size_t place) {
+    return uint64_t{load<uint8_t>(bytes + place)} << (56 - (8 * place));
+  };
   Key key{};
   if (size >= 4) {
     const size_t high = std::min<size_t>(size, 8);
@@ -91,7 +95,8 @@ std::span<const uint32_t> StringSorter::sort(std::span<const std::string_view> s
 std::span<const bool> StringSorter::firsts() const { return state_->firsts; }
 
 size_t StringSorter::memory() const {
-  return state_->keys.memory() + state_->ties.memory() + state_->order.memory() + state_->firsts.memory();
+  return state_->keys.memory() + state_->ties.memory() + state_->order.memory() +
+         state_->firsts.memory();
 }
 
 }  // namespace thresher

@@ -20,8 +20,8 @@ ExitStatus print(std::string_view text) {
   return ExitStatus::kDone;
 }
 
-// Adds the values that `arguments` give each flag, and returns the other arguments. CLI11 would take
-// an operand such as "[draft]" for a list, so it sees only flags. Throws CLI::ParseError.
+// Adds the values that `arguments` give each flag, and returns the other arguments. CLI11 would
+// take an operand such as "[draft]" for a list, so it sees only flags. Throws CLI::ParseError.
 std::vector<std::string> parse_flags(const Flags& flags, std::vector<std::string> arguments,
                                      Values& values) {
   CLI::App parser;

@@ -64,7 +64,7 @@ void LocalShuffle::unpin() {
   pinned_ = false;
 }
 
-void LocalShuffle::swap(LocalShuffle& other) {
+void LocalShuffle::exchange_blocks(LocalShuffle& other) {
   const std::scoped_lock lock(store_.mutex_);
   std::swap(contents_, other.contents_);
 }

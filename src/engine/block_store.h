@@ -77,8 +77,8 @@ class LocalShuffle final : public Shuffle {
   // Spills all but `memory` bytes, and then holds the blocks still for readers until unpin().
   std::vector<const StoredBlock*> pin(size_t memory);
   void unpin();
-  // Exchanges the blocks of two shuffles that no one is reading.
-  void swap(LocalShuffle& other);
+  // No one may be reading either shuffle.
+  void exchange_blocks(LocalShuffle& other);
 
   // How it was first cut into slices, so that it can be cut the same way again.
   std::optional<Slicing> slicing;

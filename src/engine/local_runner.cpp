@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/machine.h"
+#include "base/resident_size.h"
 #include "base/units.h"
 #include "engine/block_store.h"
 #include "engine/scheduler.h"
@@ -12,8 +13,6 @@
 namespace thresher {
 namespace {
 
-// Resident but never charged: code, the libraries' tables, stacks and small objects.
-constexpr size_t kUnchargedMemory = 32 * kMiB;
 constexpr size_t kLeastShare = 16 * kMiB;
 // Larger batches repeat fewer words, and smaller ones stay in the cache.
 constexpr size_t kLargestBatch = 5 * kMiB;
@@ -50,7 +49,7 @@ struct MapWorkspace final : Workspace {
 
 LocalRunner::LocalRunner(RunOptions options)
     : options_(with_defaults(std::move(options))),
-      budget_(options_.memory - kUnchargedMemory - (options_.memory / 64)),
+      budget_(chargeable_under(options_.memory)),
       charged_before_(MemoryCharge::total()),
       store_(std::make_unique<BlockStore>(options_.temp_dir)),
       ceiling_(budget_,
@@ -174,7 +173,7 @@ StageResult LocalRunner::reduce(Shuffle& shuffle, const ReduceStage& stage) {
     schedule.outputs = {};
     schedule.next = slice_work(runs, merge, *local.slicing);
     run(schedule);
-    local.swap(merged);
+    local.exchange_blocks(merged);
   }
 }
 

@@ -88,8 +88,9 @@ void Inverter::sort_postings() {
   Posting* const postings = postings_.data();
   TermState* const states = states_.data();
   const Entry* const entries = entries_.data();
-  scatter(entries_.size(), [=](size_t index) { return states[number(entries[index].term)].next++; },
-          [=](size_t index, uint32_t place) { postings[place] = entries[index].posting; });
+  scatter(
+      entries_.size(), [=](size_t index) { return states[number(entries[index].term)].next++; },
+      [=](size_t index, uint32_t place) { postings[place] = entries[index].posting; });
 }
 
 void Inverter::sort_places() {
@@ -106,8 +107,9 @@ void Inverter::sort_places() {
   TermState* const states = states_.data();
   const TermId* const tokens = tokens_.data();
   const uint32_t* const token_places = token_places_.data();
-  scatter(tokens_.size(), [=](size_t index) { return states[number(tokens[index])].next++; },
-          [=](size_t index, uint32_t place) { places[place] = token_places[index]; });
+  scatter(
+      tokens_.size(), [=](size_t index) { return states[number(tokens[index])].next++; },
+      [=](size_t index, uint32_t place) { places[place] = token_places[index]; });
 }
 
 }  // namespace thresher

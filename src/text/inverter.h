@@ -58,8 +58,8 @@ class Inverter {
   void sort_places();
 
   // The batch as it is added.
-  Buffer<TermState> states_;  // By id; all zero between batches.
-  Buffer<Entry> entries_;     // A document's distinct terms, document after document.
+  Buffer<TermState> states_;   // By id; all zero between batches.
+  Buffer<Entry> entries_;      // A document's distinct terms, document after document.
   size_t document_begin_ = 0;  // The current document's first entry.
   Buffer<uint32_t> document_lengths_;
   uint32_t length_ = 0;

@@ -12,6 +12,7 @@ namespace thresher {
 // The character at `place`, which it moves past it.
 inline char32_t next_character(std::string_view text, uint32_t& place) {
   UChar32 character = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): ICU's macro.
   U8_NEXT_OR_FFFD(reinterpret_cast<const uint8_t*>(text.data()), place, text.size(), character);
   return static_cast<char32_t>(character);
 }

@@ -59,7 +59,8 @@ Vocabulary::Vocabulary() : seed_(process_seed()) { make_room(1); }
     key.high = kHashedKey;
   }
   const uint64_t mixed = (key.low ^ seed_) * 0x9E3779B97F4A7C15;
-  key.id = static_cast<uint32_t>(((mixed ^ (mixed >> 32) ^ key.high) * 0xD6E8FEB86659FD93) >> shift_);
+  key.id =
+      static_cast<uint32_t>(((mixed ^ (mixed >> 32) ^ key.high) * 0xD6E8FEB86659FD93) >> shift_);
   return key;
 }
 

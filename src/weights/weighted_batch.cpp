@@ -88,12 +88,13 @@ void WeightedBatch::transpose() {
     for (end = first; end < columns_.size() && is_kept(end);) ++end;
     const uint32_t begin = by_term.begins[first];
     uint32_t rank = first - 1;
-    scatter(by_term.begins[end] - begin,
-            [=](size_t index) { return slots[postings[begin + index].document + 1]++; },
-            [&](size_t index, uint32_t place) {
-              rank += starts[begin + index];
-              store(entries + (sizeof(Entry) * place), Entry{rank, postings[begin + index].count});
-            });
+    scatter(
+        by_term.begins[end] - begin,
+        [=](size_t index) { return slots[postings[begin + index].document + 1]++; },
+        [&](size_t index, uint32_t place) {
+          rank += starts[begin + index];
+          store(entries + (sizeof(Entry) * place), Entry{rank, postings[begin + index].count});
+        });
   }
   row_begins_.resize(documents() + 1);
 }

@@ -23,10 +23,11 @@ TEST(StringSorter, EqualsAStableSortOnStringsWithLongCommonPrefixes) {
     const std::vector<std::string_view> views(strings.begin(), strings.end());
     std::vector<uint32_t> expected(count);
     std::iota(expected.begin(), expected.end(), 0);
-    std::ranges::stable_sort(expected, {}, [&](uint32_t index) { return views[index]; });
+    std::ranges::sort(expected, {}, [&](uint32_t index) { return std::pair(views[index], index); });
     EXPECT_TRUE(std::ranges::equal(sorter.sort(views), expected)) << count;
     for (size_t place = 0; place < count; ++place) {
-      ASSERT_EQ(sorter.firsts()[place], place == 0 || views[expected[place]] != views[expected[place - 1]]);
+      ASSERT_EQ(sorter.firsts()[place],
+                place == 0 || views[expected[place]] != views[expected[place - 1]]);
     }
   }
 }

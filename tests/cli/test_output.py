@@ -7,7 +7,6 @@ from pathlib import Path
 
 import fastavro
 import pytest
-
 from harness import BINARY, error, output, rows, run, write_jsonl
 
 ODD_IDS = ['tab\t "quote" \\ ,\r\n', "=A1", "@x", "中文\x1b[0m"]
@@ -43,7 +42,12 @@ def test_tsv_escapes_and_keeps_every_digit(odd):
 def test_csv_runs_no_formula(odd):
     run("postings", odd, "--term", "a", "-o", "OUT.CSV")
     with Path("OUT.CSV").open(newline="") as file:
-        assert [row["id"] for row in csv.DictReader(file)] == [ODD_IDS[0], "'=A1", "'@x", ODD_IDS[3]]
+        assert [row["id"] for row in csv.DictReader(file)] == [
+            ODD_IDS[0],
+            "'=A1",
+            "'@x",
+            ODD_IDS[3],
+        ]
 
 
 def test_a_sequence_file_has_the_rows_of_the_text(odd):

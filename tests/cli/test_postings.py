@@ -44,7 +44,9 @@ def test_rows_equal_a_plain_inversion():
     ]
     command = ["postings", write_jsonl("in.jsonl", documents), "--tokenizer", "whitespace"]
     assert rows(*command, "--positions") == expected
-    assert rows(*command) == [{key: row[key] for key in ("term", "id", "count")} for row in expected]
+    assert rows(*command) == [
+        {key: row[key] for key in ("term", "id", "count")} for row in expected
+    ]
 
 
 def test_term_is_analysed_like_the_text_and_stop_words_hold_their_positions():

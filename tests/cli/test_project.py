@@ -47,7 +47,9 @@ def test_no_two_types_share_a_name():
     """The linker would merge their inline functions without a word."""
     names = Counter()
     for path in [*(ROOT / "src").rglob("*.h"), *(ROOT / "src").rglob("*.cpp")]:
-        text = re.sub(r"^namespace \{$.*?^\}  // namespace$", "", path.read_text(), flags=re.M | re.S)
+        text = re.sub(
+            r"^namespace \{$.*?^\}  // namespace$", "", path.read_text(), flags=re.M | re.S
+        )
         names.update(re.findall(r"^(?:class|struct|enum class) (\w+)(?: final)? [:{]", text, re.M))
     assert "Buffer" in names
     assert [name for name, count in names.items() if count > 1] == []

@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 import pytest
-
 from corpora import numbered, zipf_texts
 from harness import BINARY, error, measures_memory, output, peak_memory, run, stats, write_jsonl
 
@@ -69,7 +68,9 @@ def test_a_vocabulary_larger_than_memory():
 
 @pytest.mark.slow
 @measures_memory
-@pytest.mark.parametrize("command", ["tfidf -o out.npz", "tfidf --preset hadoop -o out", "postings --positions -o out"])
+@pytest.mark.parametrize(
+    "command", ["tfidf -o out.npz", "tfidf --preset hadoop -o out", "postings --positions -o out"]
+)
 def test_spilling_changes_no_byte(corpus, command):
     arguments = [*command.split(), *[corpus] * 40, "--stats", "stats"]
     assert peak_memory(*arguments, "--memory", "128M", "--threads", 8) < 128
@@ -86,6 +87,12 @@ def test_a_document_that_does_not_fit_names_enough_memory():
     assert peak_memory(*command, "128M", status=2) < 128
     enough = re.search(r"in:2: .* up to --memory (\S+)", error(*command, "128M"))[1]
     assert stats(*command, enough)["terms"] == 2_000_001
+
+
+def test_a_document_larger_than_memory_names_the_least_that_holds_it():
+    Path("in").write_bytes(b"word " * 26_000_000)
+    least = re.search(r"in: .* --memory (\d+)M or more", error("tfidf", "in", "--memory", "128M"))
+    assert 128 < int(least[1]) < 256
 
 
 def test_a_full_disk_leaves_the_old_output_and_nothing_else(corpus):

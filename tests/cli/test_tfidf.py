@@ -10,10 +10,9 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from sklearn.feature_extraction.text import TfidfVectorizer
-
 from corpora import numbered, real_texts, zipf_texts
 from harness import error, output, rows, run, stats, write_jsonl
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 HADOOP_STOP_WORDS = (
     "a about an and are as at be by com de en for from how in is it la of on or that the this to "
@@ -158,7 +157,9 @@ def hadoop_oracle(files):
     counts = {}
     for name, contents in files.items():
         words = [word.decode().lower() for word in re.findall(rb"\w+", contents)]
-        counts[name] = Counter(w for w in words if w[0].isalpha() and "_" not in w and w not in stop)
+        counts[name] = Counter(
+            w for w in words if w[0].isalpha() and "_" not in w and w not in stop
+        )
     frequency = Counter(word for words in counts.values() for word in words)
     lines = []
     for name, words in counts.items():

@@ -25,7 +25,7 @@ std::vector<Entry> entries_of(uint64_t task, size_t count, size_t hot_size) {
     const std::string prefix(random() % 500 == 0 ? 20'000 : 0, '5');
     entries.push_back({prefix + std::to_string(random() % 5000), task, std::to_string(random())});
   }
-  std::ranges::stable_sort(entries, {}, &Entry::key);
+  std::ranges::sort(entries, {}, &Entry::key);
   return entries;
 }
 
@@ -39,7 +39,8 @@ class Printer final : public Reducer {
     for (const Group& group : slice.groups()) {
       EXPECT_EQ(group.count, 2 * group.parts.size());
       for (const Part& part : group.parts) {
-        task.output(0).append(line_of(group.key, static_cast<uint64_t>(part.origin), slice.payload(part)));
+        task.output(0).append(
+            line_of(group.key, static_cast<uint64_t>(part.origin), slice.payload(part)));
       }
       task.offer_output();
     }
@@ -47,7 +48,7 @@ class Printer final : public Reducer {
   }
 };
 
-// Shuffles, compares the outcome with a stable sort, and returns the bytes spilled.
+// Shuffles, compares the outcome with a map's, and returns the bytes spilled.
 uint64_t check_shuffle(size_t threads, uint64_t tasks, size_t count, size_t hot_size) {
   LocalRunner runner({.threads = threads, .memory = 128 * kMiB, .temp_dir = testing::TempDir()});
   const std::unique_ptr<Shuffle> shuffle = runner.make_shuffle();
@@ -61,7 +62,8 @@ uint64_t check_shuffle(size_t threads, uint64_t tasks, size_t count, size_t hot_
   };
   runner.for_each("emitting", tasks, emit, {});
   BytesSink printed;
-  const StageResult result = runner.reduce(*shuffle, {.make_reducer = maker<Printer>(), .outputs = {&printed}});
+  const StageResult result =
+      runner.reduce(*shuffle, {.make_reducer = maker<Printer>(), .outputs = {&printed}});
 
   std::map<std::string, std::string> lines;
   for (uint64_t task = 0; task < tasks; ++task) {

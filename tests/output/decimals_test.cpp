@@ -26,7 +26,8 @@ TEST(EightDecimals, EqualsExactFormattingBesideTies) {
   EightDecimals decimals;
   for (int round = 0; round < 20'000; ++round) {
     const double tie = (static_cast<double>(random() >> (random() % 32)) + 0.5) / 1e8;
-    for (const double value : {tie, std::nextafter(tie, 0.0), std::nextafter(tie, 99.0), tie * 1.1}) {
+    for (const double value :
+         {tie, std::nextafter(tie, 0.0), std::nextafter(tie, 99.0), tie * 1.1}) {
       std::string exact = fmt::format("{:.8f}", value);
       exact.erase(exact.find_last_not_of('0') + 1);
       if (exact.back() == '.') exact.pop_back();

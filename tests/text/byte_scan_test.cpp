@@ -47,8 +47,10 @@ Scanned scan_plainly(const std::string& text, Tokenizer tokenizer) {
     const size_t place = result.folded.size();
     const auto byte = static_cast<unsigned char>(text[place]);
     if (byte < 0x80 || !reads_unicode(tokenizer)) {
-      result.folded += static_cast<char>(tokenizer == Tokenizer::kWhitespace ? byte : std::tolower(byte));
-    } else if (const std::string letter = folded_russian(text.substr(place, 2), tokenizer); !letter.empty()) {
+      result.folded +=
+          static_cast<char>(tokenizer == Tokenizer::kWhitespace ? byte : std::tolower(byte));
+    } else if (const std::string letter = folded_russian(text.substr(place, 2), tokenizer);
+               !letter.empty()) {
       result.folded += letter;
     } else {
       result.folded += text[place];
@@ -64,8 +66,9 @@ Scanned scan_with_vectors(const std::string& text, Tokenizer tokenizer) {
   padded.resize((blocks * kScanBlock) + 2, ' ');
   Scanned result{std::string(blocks * kScanBlock, '?'), std::vector<uint32_t>(blocks * kScanBlock),
                  std::vector<uint64_t>(2 * blocks)};
-  const ScanResult scan = scan_words(tokenizer, {padded.data() + 1, text.size(), result.folded.data(),
-                                                 result.edges.data(), result.hard.data()});
+  const ScanResult scan =
+      scan_words(tokenizer, {padded.data() + 1, text.size(), result.folded.data(),
+                             result.edges.data(), result.hard.data()});
   result.hard.resize(blocks);
   EXPECT_EQ(scan.any_hard, result.hard != std::vector<uint64_t>(blocks));
   result.folded.resize(text.size());
