@@ -84,7 +84,7 @@ class SearchCommand final : public Command {
     return job_.output == "-" && isatty(STDOUT_FILENO) != 0 && (plain == nullptr || *plain == '\0');
   }
 
-  std::string summary(const Counters& totals, uint64_t documents) const {
+  static std::string summary(const Counters& totals, uint64_t documents) {
     const uint64_t queries = totals[counter::kQueries];
     return fmt::format("{}{} from {}, ranked in {:.2f} ms",
                        format_count(totals[counter::kHits], "result"),

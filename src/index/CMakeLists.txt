@@ -1,6 +1,6 @@
 pkg_check_modules(liblz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 thresher_library(thresher_weights PkgConfig::liblz4)
 # At -O2, GCC leaves the loops over a block of postings scalar.
-set_source_files_properties(packed_run.cpp placed_tokens.cpp postings_cursor.cpp
+set_source_files_properties(batch_postings.cpp packed_run.cpp placed_tokens.cpp postings_cursor.cpp
                             postings_encoder.cpp segment_builder.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

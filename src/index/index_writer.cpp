@@ -15,7 +15,7 @@ namespace {
 constexpr uint64_t kLookUpBytes = 16 * kKiB;
 
 // Fails with the reader's own message, before the folder is judged as a place for a new index.
-const std::string& required_if(bool must_exist, const std::string& folder) {
+std::string required_if(bool must_exist, const std::string& folder) {
   if (must_exist && !is_index(folder)) read_manifest(folder);
   return folder;
 }
@@ -127,8 +127,9 @@ void IndexWriter::settle_deletions() {
     removed.truncate(std::ranges::unique(removed).begin());
     for (const uint32_t document : removed)
       live.deleted_length += live.segment->lengths()[document];
-    const auto added = live.deleted.insert(live.deleted.end(), removed.begin(), removed.end());
-    std::ranges::inplace_merge(live.deleted, added);
+    std::vector<uint32_t> deleted;
+    std::ranges::merge(live.deleted, removed, std::back_inserter(deleted));
+    live.deleted = std::move(deleted);
   }
   std::erase_if(segments_, [](const LiveSegment& live) { return live.live_documents() == 0; });
   removed_.resize(segments_.size());

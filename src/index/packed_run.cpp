@@ -149,12 +149,22 @@ void list_set_bits(std::string_view bits, uint32_t start, uint32_t* out) {
   }
 }
 
+HWY_INLINE uint32_t all_bits(const uint32_t* values) {
+  uint64_t all = 0;
+#pragma GCC unroll 8
+  for (size_t index = 0; index < kChunkSize; index += 2) {
+    all |= load<uint64_t>(reinterpret_cast<const char*>(values + index));
+  }
+  return static_cast<uint32_t>(all | (all >> 32));
+}
+
 HWY_INLINE void pack_eight_narrow(const uint32_t* values, unsigned width, char* out) {
   const auto four = [width](const uint32_t* at) HWY_ATTR {
     return (at[0] | (at[1] << width)) | (uint64_t{at[2] | (at[3] << width)} << (2 * width));
   };
+  const uint64_t low = four(values);
   const uint64_t high = four(values + 4);
-  store(out, four(values) | (high << (2 * width) << (2 * width)));
+  store(out, low | (high << (2 * width) << (2 * width)));
   store(out + 8, high >> (32 - (2 * width)) >> (32 - (2 * width)));
 }
 
@@ -169,24 +179,31 @@ void pack_wide(const uint32_t* values, unsigned width, char* out) {
   }
 }
 
+// The widths come first, or each chunk's loads would wait to learn where the one before was stored.
 char* pack(uint32_t* values, size_t count, char* widths, char* chunks) {
-  for (size_t first = 0; first < count; first += kChunkSize, values += kChunkSize) {
-    const auto size = static_cast<uint32_t>(std::min(count - first, kChunkSize));
-    uint32_t all = 0;
-    for (uint32_t index = 0; index < kChunkSize; ++index) {
-      all |= values[index] &= 0 - static_cast<uint32_t>(index < size);
-    }
-    const unsigned width = 63 - __builtin_clzll((uint64_t{all} << 1) | 1);
-    *widths++ = static_cast<char>(width);
+  const size_t all = chunks_for(count);
+  if (all == 0) return chunks;
+  uint32_t* const last = values + ((all - 1) * kChunkSize);
+  const auto last_size = static_cast<uint32_t>(values + count - last);
+  for (uint32_t index = 0; index < kChunkSize; ++index) {
+    last[index] &= 0 - static_cast<uint32_t>(index < last_size);
+  }
+  for (size_t chunk = 0; chunk < all; ++chunk) {
+    const uint64_t bits = all_bits(values + (chunk * kChunkSize));
+    widths[chunk] = static_cast<char>(63 - __builtin_clzll((bits << 1) | 1));
+  }
+  unsigned width = 0;
+  for (size_t chunk = 0; chunk < all; ++chunk, values += kChunkSize) {
+    chunks += 2 * width;
+    width = width_at(widths, chunk);
     if (width <= 16) [[likely]] {
       pack_eight_narrow(values, width, chunks);
       pack_eight_narrow(values + 8, width, chunks + width);
     } else {
       pack_wide(values, width, chunks);
     }
-    chunks += ((size * width) + 7) / 8;
   }
-  return chunks;
+  return chunks + (((last_size * width) + 7) / 8);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "formats/faults.h"
+#include "index/batch_postings.h"
 #include "index/placed_tokens.h"
-#include "index/postings_encoder.h"
 #include "weights/term_blocks.h"
 #include "weights/term_counter.h"
 
@@ -14,62 +14,6 @@ namespace {
 
 enum MapOutput : uint8_t { kTextsOut, kNamesOut, kLengthsOut };
 enum ReduceOutput : uint8_t { kPostingsOut, kDictionaryOut };
-
-// A term's payload is a byte that says how wide its numbers are, the document, count and length of
-// each posting, and then the gaps of all its positions. Numbers of one width are copied in vectors,
-// which is much quicker than varints, and nearly all terms fit in the narrow ones.
-using Narrow = uint16_t;
-using Wide = uint32_t;
-constexpr size_t kPostingNumbers = 3;
-
-// False if one of them does not fit.
-template <class Number>
-bool put_numbers(std::span<const Posting> postings, const uint32_t* lengths,
-                 std::span<const uint32_t> places, Bytes& payload) {
-  char* out =
-      payload.extend(1 + (sizeof(Number) * ((kPostingNumbers * postings.size()) + places.size())));
-  *out++ = sizeof(Number);
-  char* const gaps = out + (sizeof(Number) * kPostingNumbers * postings.size());
-  // Flat loops, since one over each posting's positions would mispredict its end.
-  uint32_t all = places[0];
-  for (size_t index = 1; index < places.size(); ++index) {
-    all |= places[index];
-    store(gaps + (sizeof(Number) * index),
-          static_cast<Number>(places[index] - places[index - 1] - 1));
-  }
-  size_t first = 0;
-  for (const auto [document, count] : postings) {
-    all |= document | count | lengths[document];
-    out = store(out, static_cast<Number>(document));
-    out = store(out, static_cast<Number>(count));
-    out = store(out, static_cast<Number>(lengths[document]));
-    store(gaps + (sizeof(Number) * first), static_cast<Number>(places[first]));
-    first += count;
-  }
-  return all == static_cast<Number>(all);
-}
-
-template <class Number>
-void encode_numbers(const char* in, uint64_t postings, uint32_t first_document,
-                    PostingsEncoder& encoder) {
-  const auto number = [](const char* numbers, size_t index) -> uint32_t {
-    return load<Number>(numbers + (sizeof(Number) * index));
-  };
-  const char* gaps = in + (sizeof(Number) * kPostingNumbers * postings);
-  while (postings > 0) {
-    const size_t taken = std::min<uint64_t>(postings, encoder.room());
-    size_t positions = 0;
-    for (size_t index = 0; index < taken; ++index, in += sizeof(Number) * kPostingNumbers) {
-      const uint32_t count = number(in, 1);
-      encoder.add(first_document + number(in, 0), count, number(in, 2));
-      positions += count;
-    }
-    uint32_t* const out = encoder.add_gaps(positions);
-    for (size_t index = 0; index < positions; ++index) out[index] = number(gaps, index);
-    gaps += sizeof(Number) * positions;
-    postings -= taken;
-  }
-}
 
 // An id's payload.
 struct IdPlace {
@@ -187,9 +131,7 @@ class DocumentMapper final : public Mapper {
     task.counters().add(counter::kTokens, total_length);
     analyser_.report(task.counters());
 
-    const size_t usual_size =
-        inverted.terms.size() +
-        (sizeof(Narrow) * ((kPostingNumbers * inverted.postings.size()) + inverted.places.size()));
+    const size_t usual_size = (4 * inverted.postings.size()) + inverted.places.size();
     const uint32_t* next_place = inverted.places.data();
     emit_terms(inverted, task, plan_.keys, [&](size_t rank, Bytes& payload) {
       if (rank == 0) payload.reserve(std::min(usual_size, task.memory_share() / 4));
@@ -197,11 +139,7 @@ class DocumentMapper final : public Mapper {
       size_t positions = 0;
       for (const Posting& posting : postings) positions += posting.count;
       const std::span places(std::exchange(next_place, next_place + positions), positions);
-      const size_t begin = payload.size();
-      if (!put_numbers<Narrow>(postings, lengths_.data(), places, payload)) {
-        payload.resize(begin);
-        put_numbers<Wide>(postings, lengths_.data(), places, payload);
-      }
+      postings_.put(postings, lengths_, places, payload);
       return true;
     });
   }
@@ -209,6 +147,7 @@ class DocumentMapper final : public Mapper {
   const Plan& plan_;
   Analyser analyser_;
   Inverter inverter_;
+  BatchPostings postings_;
   StoreEncoder names_{kNameBlockSize};
   StoreEncoder texts_{kTextBlockSize};
   StringSorter sorter_;
@@ -234,7 +173,8 @@ class KeyReducer final : public Reducer {
         continue;
       }
       for (const Part& part : group.parts) {
-        encode(part, slice.payload(part), encoder);
+        postings_.encode(slice.payload(part), part.count,
+                         static_cast<uint32_t>(plan_.before(part).documents), encoder);
         if (part.payload_size > kKiB) task.offer_output();
       }
       put_term_entry(entries, group.key, group.count, encoder.end_term());
@@ -257,16 +197,8 @@ class KeyReducer final : public Reducer {
     return read(group.parts[0]).first;
   }
 
-  void encode(const Part& part, std::string_view payload, PostingsEncoder& encoder) const {
-    const auto first_document = static_cast<uint32_t>(plan_.before(part).documents);
-    if (payload[0] == sizeof(Narrow)) {
-      encode_numbers<Narrow>(&payload[1], part.count, first_document, encoder);
-    } else {
-      encode_numbers<Wide>(&payload[1], part.count, first_document, encoder);
-    }
-  }
-
   const Plan& plan_;
+  BatchPostings postings_;
 };
 
 std::string duplicate_message(std::string_view id, DuplicateId::Records records,

@@ -15,7 +15,7 @@ namespace thresher {
 inline constexpr FileKind kSegmentFile = {"THRSEGMT", 1, "index segment"};
 
 // Names are read for every result, and text only for those that are shown.
-inline constexpr size_t kNameBlockSize = kKiB;
+inline constexpr size_t kNameBlockSize = 512;
 inline constexpr size_t kTextBlockSize = 16 * kKiB;
 
 // In the order of the file.

@@ -37,7 +37,6 @@ class StoredArray {
     assert(index < size_);
     return load<T>(data_ + (index * sizeof(T)));
   }
-  void prefetch(size_t index) const { __builtin_prefetch(data_ + (index * sizeof(T))); }
 
  private:
   const char* data_ = nullptr;

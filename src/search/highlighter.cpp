@@ -1,5 +1,7 @@
 #include "search/highlighter.h"
 
+#include <tuple>
+
 #include "index/placed_tokens.h"
 #include "search/near_matches.h"
 #include "search/prefix_postings.h"
@@ -46,14 +48,16 @@ void Highlighter::mark(std::string_view field, uint32_t offset, std::vector<Mark
       ++position;
     }
   });
-  std::ranges::stable_sort(found_, {}, &Occurrence::term);
+  std::ranges::sort(found_, {},
+                    [](const Occurrence& one) { return std::pair(one.term, one.position); });
   positions_.clear();
   for (const Occurrence& occurrence : found_) positions_.push_back(occurrence.position);
 
   const size_t first = marks.size();
   for (uint32_t leaf = 0; leaf < leaves_.size(); ++leaf) mark_leaf(leaf, marks);
-  std::ranges::stable_sort(std::span(marks).subspan(first), {},
-                           [](const Mark& one) { return one.range.begin; });
+  std::ranges::sort(std::span(marks).subspan(first), {}, [](const Mark& one) {
+    return std::tuple(one.range.begin, one.range.end, one.leaf);
+  });
 }
 
 std::pair<size_t, size_t> Highlighter::occurrences_of(TermId term) const {

@@ -28,7 +28,8 @@ void keep_if(Hits& hits, Keeps keeps) {
   for (size_t first = 0; first < hits.size(); first += 64) {
     Hit* const run = hits.data() + first;
     uint64_t mask = 0;
-    for (size_t index = 0, size = std::min<size_t>(64, hits.size() - first); index < size; ++index) {
+    for (size_t index = 0, size = std::min<size_t>(64, hits.size() - first); index < size;
+         ++index) {
       mask |= static_cast<uint64_t>(keeps(run[index])) << index;
     }
     for (; mask != 0; mask &= mask - 1) *kept++ = run[std::countr_zero(mask)];

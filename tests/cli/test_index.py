@@ -89,7 +89,9 @@ def test_two_documents_with_one_id_are_both_named():
     message = error("index", "one.jsonl", "two.jsonl", "-o", "ix")
     assert "one.jsonl:2 and two.jsonl:3 both have the id 'b'" in message
     piped = Path("one.jsonl").read_text() * 2
-    assert "records 1 and 3" in error("index", "-", "--input-format", "jsonl", "-o", "ix", stdin=piped)
+    assert "records 1 and 3" in error(
+        "index", "-", "--input-format", "jsonl", "-o", "ix", stdin=piped
+    )
     assert not Path("ix").exists()
 
 

@@ -66,7 +66,9 @@ def test_scores_are_bm25():
 
     make("the kite and the kite string", "blue whale", "kite")
     scores = [hit["score"] for hit in rows("search", "ix", "kite", "--k1", 2, "--b", 0.5)]
-    expected = [math.log(1.6) * tf * 3 / (tf + 2 * (0.5 + length / 4)) for tf, length in [(2, 3), (1, 1)]]
+    expected = [
+        math.log(1.6) * tf * 3 / (tf + 2 * (0.5 + length / 4)) for tf, length in [(2, 3), (1, 1)]
+    ]
     assert scores == pytest.approx(expected, abs=1e-10)
     assert rows("search", "ix", "kite blue kites") == rows("search", "ix", "kite blue")
 
@@ -74,7 +76,10 @@ def test_scores_are_bm25():
 def test_ties_go_to_the_earlier_document_on_every_page():
     make(*["same words"] * 300)
     assert [hit["id"] for hit in rows("search", "ix", "words", "-k", 3)] == ["1", "2", "3"]
-    assert [hit["id"] for hit in rows("search", "ix", "words", "-k", 2, "--offset", 3)] == ["4", "5"]
+    assert [hit["id"] for hit in rows("search", "ix", "words", "-k", 2, "--offset", 3)] == [
+        "4",
+        "5",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -119,7 +124,9 @@ def test_syntax_off_takes_only_words():
 
 
 def test_proximity():
-    make("near by", "near x by", "by near", "near x y z by", "near", {"title": "near", "text": "by"})
+    make(
+        "near by", "near x by", "by near", "near x y z by", "near", {"title": "near", "text": "by"}
+    )
     assert [found(f'"near by"~{slack}') for slack in (0, 1, 2, 3, 500)] == [
         [1],
         [1, 2],
@@ -231,14 +238,18 @@ def test_batches_of_queries():
     assert stats(*batch)["queries"] == 3
     assert "queries.tsv:4: query, at character 5" in error(*batch, "--syntax", "on")
     assert "-:1: there is no tab" in error("search", "ix", "--queries", "-", stdin="cat\n")
-    assert "white space" in error("search", "ix", "--queries", "-", "-o", "x.trec", stdin="a b\tcat")
+    assert "white space" in error(
+        "search", "ix", "--queries", "-", "-o", "x.trec", stdin="a b\tcat"
+    )
 
 
 def test_cranfield(data):
     folder = data / "search/cranfield"
     run("index", folder / "docs.jsonl", "-o", "ix")
     grades = defaultdict(dict)
-    for query, _, document, grade in map(str.split, (folder / "qrels.txt").read_text().splitlines()):
+    for query, _, document, grade in map(
+        str.split, (folder / "qrels.txt").read_text().splitlines()
+    ):
         grades[query][document] = int(grade)
     gains = defaultdict(list)
     for hit in rows("search", "ix", "--queries", folder / "queries.tsv"):

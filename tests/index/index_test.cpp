@@ -26,8 +26,8 @@ TestDocuments varied_documents(size_t count) {
   return documents;
 }
 
-std::string only_segment(const std::string& folder) {
-  const IndexReader index(folder);
+std::string only_segment(const std::string& path) {
+  const IndexReader index(path);
   verify_index(index);
   EXPECT_EQ(index.segments().size(), 1);
   return contents_of(index.segments()[0].segment->path());
@@ -35,25 +35,25 @@ std::string only_segment(const std::string& folder) {
 
 class Index : public testing::Test {
  protected:
-  WithoutSyncs quick_;
-  ScratchFolder scratch_;
-  std::string folder_ = scratch_ / "index";
+  WithoutSyncs quick;
+  ScratchFolder scratch;
+  std::string folder = scratch / "index";
 };
 
 TEST_F(Index, BytesDoNotDependOnBatches) {
   const TestDocuments documents = varied_documents(2000);
-  append(folder_, documents);
+  append(folder, documents);
   for (const size_t bytes : {4 * kKiB, 50 * kKiB}) {
-    const std::string other = scratch_ / std::to_string(bytes);
+    const std::string other = scratch / std::to_string(bytes);
     append(other, documents, bytes);
-    EXPECT_TRUE(only_segment(other) == only_segment(folder_));
+    EXPECT_TRUE(only_segment(other) == only_segment(folder));
   }
 }
 
 TEST_F(Index, AMergeGivesTheBytesOfAFreshSegment) {
   const TestDocuments documents = varied_documents(2000);
   TestDocuments kept;
-  IndexWriter writer(folder_, WriteMode::kCreate);
+  IndexWriter writer(folder, WriteMode::kCreate);
   for (auto part = documents.begin(); part != documents.end(); part += 200) {
     add_documents(writer, {part, part + 200});
   }
@@ -65,29 +65,29 @@ TEST_F(Index, AMergeGivesTheBytesOfAFreshSegment) {
     }
   }
   writer.commit();
-  append(scratch_ / "fresh", kept);
-  EXPECT_TRUE(only_segment(folder_) == only_segment(scratch_ / "fresh"));
+  append(scratch / "fresh", kept);
+  EXPECT_TRUE(only_segment(folder) == only_segment(scratch / "fresh"));
 }
 
 TEST_F(Index, AThousandAppendsLeaveFewSegments) {
   size_t most = 0;
   for (int number = 0; number < 1000; ++number) {
-    append(folder_, {{std::to_string(number), fmt::format("all w{}", number)}});
-    most = std::max(most, IndexReader(folder_).segments().size());
+    append(folder, {{std::to_string(number), fmt::format("all w{}", number)}});
+    most = std::max(most, IndexReader(folder).segments().size());
   }
   EXPECT_LE(most, 10);
-  const IndexReader index(folder_);
+  const IndexReader index(folder);
   EXPECT_EQ(index.document_frequency("all"), 1000);
   EXPECT_EQ(listing_of(index)[617], "617 all w617");
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_), {}),
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}),
             1 + index.segments().size());
 }
 
 TEST_F(Index, AReaderKeepsItsCommitAndReopensCheaply) {
-  append(folder_, varied_documents(100));
-  const IndexReader old(folder_);
+  append(folder, varied_documents(100));
+  const IndexReader old(folder);
   EXPECT_TRUE(old.is_current());
-  append(folder_, {{"a rather long id 5", "changed"}});
+  append(folder, {{"a rather long id 5", "changed"}});
   EXPECT_FALSE(old.is_current());
   const std::shared_ptr<const IndexReader> current = old.reopened();
   EXPECT_EQ(current->segments()[0].segment, old.segments()[0].segment);
@@ -98,7 +98,7 @@ TEST_F(Index, AReaderKeepsItsCommitAndReopensCheaply) {
   EXPECT_THROW(DocumentReader(*current).document(DocumentNumber{5}), Error);
   EXPECT_THROW(DocumentReader(*current).document(DocumentNumber{101}), Error);
 
-  IndexWriter(folder_, WriteMode::kReplace).commit();
+  IndexWriter(folder, WriteMode::kReplace).commit();
   EXPECT_EQ(old.reopened()->documents(), 0);
   EXPECT_EQ(listing_of(old).size(), 100);
 }
@@ -107,15 +107,15 @@ TEST_F(Index, ReadersSeeWholeCommitsDuringWrites) {
   const auto round = [](int number) -> TestDocuments {
     return {{"first", std::to_string(number)}, {"second", std::to_string(number)}};
   };
-  append(folder_, round(0));
+  append(folder, round(0));
   std::atomic<bool> done = false;
   const std::jthread writer([&] {
-    for (int number = 1; number <= 200; ++number) append(folder_, round(number));
+    for (int number = 1; number <= 200; ++number) append(folder, round(number));
     done = true;
   });
   for (bool last = false; !last;) {
     last = done;
-    const std::vector<std::string> listing = listing_of(IndexReader(folder_));
+    const std::vector<std::string> listing = listing_of(IndexReader(folder));
     ASSERT_EQ(listing.size(), 2);
     ASSERT_EQ(listing[0].substr(6), listing[1].substr(7));
     ASSERT_TRUE(!last || listing[0] == "first 200");

@@ -118,6 +118,7 @@ class BruteForce {
   Scores scores(const PlainQuery& query) const {
     if (query.kind == PlainQuery::kGroup) return group_scores(query);
     std::vector<int> counts;
+    counts.reserve(documents_.size());
     for (size_t document = 0; document < documents_.size(); ++document) {
       counts.push_back(count(query, document));
     }

@@ -18,13 +18,13 @@ class Damage : public testing::Test {
       documents.push_back(
           {std::to_string(number), is_far ? "a a" : "a b", number % 90 == 0 ? "c d c c c é" : ""});
     }
-    append(folder_, documents);
-    append(folder_, {{"7", "b c"}});
+    append(folder, documents);
+    append(folder, {{"7", "b c"}});
   }
 
   // Returns the number of hits.
   size_t search_all() const {
-    Searcher searcher(std::make_shared<const IndexReader>(folder_));
+    Searcher searcher(std::make_shared<const IndexReader>(folder));
     size_t hits = 0;
     for (const char* query : {"a b c", R"("a a" "c c"~2 +a -d*)", R"(+b +"a b")"}) {
       hits += searcher.search(query, {.limit = 2, .count = true, .explain = true}).hits.size();
@@ -37,7 +37,7 @@ class Damage : public testing::Test {
   void for_each_damage(Test test) {
     ASSERT_EQ(search_all(), 6);
     std::vector<std::string> paths;
-    for (const auto& entry : std::filesystem::directory_iterator(folder_))
+    for (const auto& entry : std::filesystem::directory_iterator(folder))
       paths.push_back(entry.path());
     ASSERT_EQ(paths.size(), 3);
     for (const std::string& path : paths) {
@@ -57,21 +57,21 @@ class Damage : public testing::Test {
     }
   }
 
-  WithoutSyncs quick_;
-  ScratchFolder scratch_;
-  std::string folder_ = scratch_ / "index";
+  WithoutSyncs quick;
+  ScratchFolder scratch;
+  std::string folder = scratch / "index";
 };
 
 TEST_F(Damage, IsAlwaysFoundByTheCheckAndSurvivedBySearch) {
   size_t answered = 0;
   size_t refused = 0;
   for_each_damage([&] {
-    EXPECT_THROW(verify_index(IndexReader(folder_)), Error);
+    EXPECT_THROW(verify_index(IndexReader(folder)), Error);
     try {
       search_all();
       ++answered;
     } catch (const Error& error) {
-      EXPECT_TRUE(std::string_view(error.what()).starts_with(folder_)) << error.what();
+      EXPECT_TRUE(std::string_view(error.what()).starts_with(folder)) << error.what();
       ++refused;
     }
   });

@@ -20,17 +20,16 @@ class Ranking : public testing::TestWithParam<uint32_t> {
   // Some have the id of an earlier document. Each call has its own typical length, so the segments'
   // means differ from the index's.
   void add_some() {
-    const int longest = 4 << dice_.below(4);
+    const int longest = 4 << dice.below(4);
     TestDocuments added;
     std::set<std::string> ids;
-    for (int left = dice_.below(2) == 0 ? 1 + dice_.below(40) : dice_.below(1500); left >= 0;
-         --left) {
-      const bool replaces = !documents_.empty() && dice_.below(50) == 0;
+    for (int left = dice.below(2) == 0 ? 1 + dice.below(40) : dice.below(1500); left >= 0; --left) {
+      const bool replaces = !documents_.empty() && dice.below(50) == 0;
       const std::string id =
-          replaces ? documents_[dice_.below(documents_.size())].id : std::to_string(next_id_++);
+          replaces ? documents_[dice.below(documents_.size())].id : std::to_string(next_id_++);
       if (!ids.insert(id).second) continue;
-      const Field title = dice_.words(dice_.below(2) * dice_.below(4));
-      const Field text = dice_.words(dice_.below(dice_.below(100) == 0 ? 400 : longest));
+      const Field title = dice.words(dice.below(2) * dice.below(4));
+      const Field text = dice.words(dice.below(dice.below(100) == 0 ? 400 : longest));
       if (replaces) forget(id);
       documents_.push_back({id, {title, text}});
       added.push_back({id, text_of(text), text_of(title)});
@@ -40,8 +39,8 @@ class Ranking : public testing::TestWithParam<uint32_t> {
 
   void remove_some() {
     IndexWriter writer(folder_, WriteMode::kChange);
-    for (int left = dice_.below(1 + (documents_.size() / 15)); left > 0; --left) {
-      const std::string id = documents_[dice_.below(documents_.size())].id;
+    for (int left = dice.below(1 + (documents_.size() / 15)); left > 0; --left) {
+      const std::string id = documents_[dice.below(documents_.size())].id;
       EXPECT_TRUE(writer.remove(id));
       forget(id);
     }
@@ -59,8 +58,8 @@ class Ranking : public testing::TestWithParam<uint32_t> {
     BruteForce brute_force(documents_);
     QueryAnalyser analyser(index->settings());
     for (; count > 0 && !HasFailure(); --count) {
-      const PlainQuery plain = dice_.query();
-      const Bm25Parameters parameters = kParameters[dice_.below(kParameters.size())];
+      const PlainQuery plain = dice.query();
+      const Bm25Parameters parameters = kParameters[dice.below(kParameters.size())];
       SCOPED_TRACE(fmt::format("{} with k1 {}, b {}", plain.text(), parameters.k1, parameters.b));
       brute_force.set(parameters);
       const Query query = parse_query(plain.text(), true, analyser);
@@ -68,7 +67,7 @@ class Ranking : public testing::TestWithParam<uint32_t> {
     }
   }
 
-  Dice dice_{GetParam()};
+  Dice dice{GetParam()};
 
  private:
   void forget(const std::string& id) {
@@ -88,7 +87,7 @@ class Ranking : public testing::TestWithParam<uint32_t> {
           rank == 0 || all[rank - 1].score > all[rank].score ||
           (all[rank - 1].score == all[rank].score && places_.at(all[rank - 1].number) < place));
     }
-    for (const size_t count : {1, 10, 2 + dice_.below(60)}) {
+    for (const size_t count : {1, 10, 2 + dice.below(60)}) {
       const std::vector<RankedDocument> best = plan.best(count);
       ASSERT_EQ(best.size(), std::min(count, all.size()));
       for (size_t rank = 0; rank < best.size(); ++rank) {
@@ -97,7 +96,7 @@ class Ranking : public testing::TestWithParam<uint32_t> {
       }
     }
     if (all.empty()) return;
-    const RankedDocument one = all[dice_.below(all.size())];
+    const RankedDocument one = all[dice.below(all.size())];
     double sum = 0;
     for (const ScorePart& part : plan.explain(one.number).parts) sum += part.score;
     ASSERT_EQ(sum, one.score);
@@ -113,7 +112,7 @@ class Ranking : public testing::TestWithParam<uint32_t> {
 
 TEST_P(Ranking, EqualsBruteForce) {
   for (int step = 0; step < 6; ++step) {
-    if (step != 0 && dice_.below(3) == 0) {
+    if (step != 0 && dice.below(3) == 0) {
       remove_some();
     } else {
       add_some();
