@@ -94,11 +94,14 @@ std::span<const Token> Analyser::next_tokens(std::string_view text, uint32_t& pl
   Token* kept = tokens_.data();
   for (size_t index = 0; index < sources.size(); ++index) {
     const uint32_t meaning = meaning_of(ids_[index]);
-    *kept = {.term = TermId{meaning & (kStop - 1)},
-             .word = ids_[index],
-             .source = {begin + sources[index].begin, begin + sources[index].end},
-             .stop = meaning >= kStop};
-    kept += static_cast<int>(meaning < kDropped);
+    // A branch, so that no store's address waits for a meaning; see base/scatter.h.
+    if (meaning >= kDropped) [[unlikely]] {
+      continue;
+    }
+    *kept++ = {.term = TermId{meaning & (kStop - 1)},
+               .word = ids_[index],
+               .source = {begin + sources[index].begin, begin + sources[index].end},
+               .stop = meaning >= kStop};
   }
   return {tokens_.data(), kept};
 }
