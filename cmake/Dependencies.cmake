@@ -9,7 +9,7 @@ find_package(LibLZMA REQUIRED)
 
 # Each of these becomes the target PkgConfig::NAME.
 find_package(PkgConfig REQUIRED)
-foreach(name libhwy libhwy-contrib libxxhash libdeflate libzstd snappy gumbo hiredis)
+foreach(name libhwy libhwy-contrib libxxhash libdeflate libzstd liblz4 snappy gumbo hiredis)
   pkg_check_modules(${name} REQUIRED IMPORTED_TARGET GLOBAL ${name})
 endforeach()
 

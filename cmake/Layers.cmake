@@ -1,11 +1,8 @@
 # Adds the named folders of src/, and records their order in THRESHER_LAYERS.
 macro(thresher_add_layers)
-  set(THRESHER_LAYERS)
+  set(THRESHER_LAYERS ${ARGN})
   foreach(layer ${ARGN})
-    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-      list(APPEND THRESHER_LAYERS ${layer})
-      add_subdirectory(src/${layer})
-    endif()
+    add_subdirectory(src/${layer})
   endforeach()
 endmacro()
 

@@ -1,4 +1,3 @@
-pkg_check_modules(liblz4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 thresher_library(thresher_weights PkgConfig::liblz4)
 # At -O2, GCC leaves the loops over a block of postings scalar.
 set_source_files_properties(batch_postings.cpp packed_run.cpp placed_tokens.cpp postings_cursor.cpp

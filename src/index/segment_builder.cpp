@@ -77,24 +77,23 @@ class DocumentMapper final : public Mapper {
     Vocabulary& vocabulary = analyser_.vocabulary();
     uint32_t position = 0;
     uint32_t length = 0;
+    const auto add = [&](std::span<const TermId> terms, size_t stop_words) {
+      places_.resize(terms.size());
+      std::iota(places_.begin(), places_.end(), position);
+      position += static_cast<uint32_t>(terms.size());
+      length += static_cast<uint32_t>(terms.size() - stop_words);
+      inverter_.add(terms, places_, vocabulary);
+    };
     for (const std::string_view& field : record.fields) {
-      if (&field != record.fields.data()) {
-        inverter_.add(std::array{vocabulary.intern(kFieldBreak)}, std::array{position++},
-                      vocabulary);
+      if (&field != record.fields.data()) add(std::array{vocabulary.intern(kFieldBreak)}, 1);
+      if (!may_hold_han(field)) {
+        analyser_.for_all_terms(field, add);
+        continue;
       }
       for_placed_tokens(analyser_, field, room_, [&](std::span<const Token> tokens) {
         terms_.resize(tokens.size());
-        places_.resize(tokens.size());
-        TermId* term = terms_.data();
-        uint32_t words = 0;
-        for (const Token& token : tokens) {
-          *term++ = token.term;
-          words += static_cast<uint32_t>(!token.stop);
-        }
-        std::iota(places_.begin(), places_.end(), position);
-        position += static_cast<uint32_t>(tokens.size());
-        length += words;
-        inverter_.add(terms_, places_, vocabulary);
+        std::ranges::transform(tokens, terms_.begin(), &Token::term);
+        add(terms_, static_cast<size_t>(std::ranges::count_if(tokens, &Token::stop)));
       });
     }
     inverter_.end_document();

@@ -71,19 +71,42 @@ Words Analyser::next_words(std::string_view text, uint32_t& place) {
   return meaning;
 }
 
+bool Analyser::words_are_terms() const {
+  return tokenizer_ == Tokenizer::kUnicode && stop_words_.empty() && !stemmer_.changes_words() &&
+         vocabulary_.longest() <= kLongestWord;
+}
+
 std::span<const TermId> Analyser::next_terms(std::string_view text, uint32_t& place) {
   next_words(text, place);
-  const bool words_are_terms = tokenizer_ == Tokenizer::kUnicode && stop_words_.empty() &&
-                               !stemmer_.changes_words() && vocabulary_.longest() <= kLongestWord;
-  if (words_are_terms) return ids_;
+  if (words_are_terms()) return ids_;
   meanings_.resize(vocabulary_.size(), kUnknown);
+  // Two passes, so that no store's address waits for a meaning; see base/scatter.h.
+  for (TermId& id : ids_) id = TermId{meaning_of(id)};
+  TermId* kept = ids_.data();
+  for (const TermId meaning : ids_) {
+    *kept = meaning;
+    kept += static_cast<int>(number(meaning) < kStop);
+  }
+  return {ids_.data(), kept};
+}
+
+// Leaves the terms in ids_, and returns how many are stop words.
+size_t Analyser::next_all_terms(std::string_view text, uint32_t& place) {
+  next_words(text, place);
+  if (words_are_terms()) return 0;
+  meanings_.resize(vocabulary_.size(), kUnknown);
+  size_t stop_words = 0;
   TermId* kept = ids_.data();
   for (const TermId word : ids_) {
     const uint32_t meaning = meaning_of(word);
-    *kept = TermId{meaning};
-    kept += static_cast<int>(meaning < kStop);
+    if (meaning >= kDropped) [[unlikely]] {
+      continue;
+    }
+    *kept++ = TermId{meaning & (kStop - 1)};
+    stop_words += static_cast<size_t>(meaning >= kStop);
   }
-  return {ids_.data(), kept};
+  ids_.truncate(kept);
+  return stop_words;
 }
 
 std::span<const Token> Analyser::next_tokens(std::string_view text, uint32_t& place) {
@@ -94,7 +117,6 @@ std::span<const Token> Analyser::next_tokens(std::string_view text, uint32_t& pl
   Token* kept = tokens_.data();
   for (size_t index = 0; index < sources.size(); ++index) {
     const uint32_t meaning = meaning_of(ids_[index]);
-    // A branch, so that no store's address waits for a meaning; see base/scatter.h.
     if (meaning >= kDropped) [[unlikely]] {
       continue;
     }

@@ -40,7 +40,16 @@ class Analyser {
     for (uint32_t place = 0; place < text.size();) visit(next_terms(text, place));
   }
 
-  // The same with a std::span<const Token>, which includes stop words.
+  // The same with stop words left in, and how many they are as a second argument.
+  template <class Visit>
+  void for_all_terms(std::string_view text, Visit visit) {
+    for (uint32_t place = 0; place < text.size();) {
+      const size_t stop_words = next_all_terms(text, place);
+      visit(std::span<const TermId>(ids_), stop_words);
+    }
+  }
+
+  // Slower, with a std::span<const Token>, which includes stop words.
   template <class Visit>
   void for_tokens(std::string_view text, Visit visit) {
     for (uint32_t place = 0; place < text.size();) visit(next_tokens(text, place));
@@ -60,8 +69,10 @@ class Analyser {
 
  private:
   std::span<const TermId> next_terms(std::string_view text, uint32_t& place);
+  size_t next_all_terms(std::string_view text, uint32_t& place);
   std::span<const Token> next_tokens(std::string_view text, uint32_t& place);
   Words next_words(std::string_view text, uint32_t& place);
+  bool words_are_terms() const;
   uint32_t meaning_of(TermId word);
   uint32_t work_out_meaning(TermId word);
   bool is_dropped(std::string_view word) const;
