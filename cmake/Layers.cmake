@@ -1,7 +1,8 @@
-# Adds the named folders of src/, and records their order in THRESHER_LAYERS.
+# Adds the named folders of src/, and lists those added so far in THRESHER_LAYERS.
 macro(thresher_add_layers)
-  set(THRESHER_LAYERS ${ARGN})
+  set(THRESHER_LAYERS)
   foreach(layer ${ARGN})
+    list(APPEND THRESHER_LAYERS ${layer})
     add_subdirectory(src/${layer})
   endforeach()
 endmacro()

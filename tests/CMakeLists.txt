@@ -15,3 +15,9 @@ foreach(layer ${THRESHER_LAYERS})
                          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   endif()
 endforeach()
+
+# Never built: it gives the linter the flags of the fuzz targets' source.
+add_library(fuzz_source OBJECT EXCLUDE_FROM_ALL fuzz/fuzz_reader.cpp)
+target_compile_definitions(fuzz_source PRIVATE FUZZED_FORMAT="text")
+target_include_directories(fuzz_source PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fuzz_source PRIVATE thresher_input)
