@@ -2,10 +2,10 @@
 
 #include <array>
 #include <bit>
-#include <random>
 #include <utility>
 
 #include "base/error.h"
+#include "base/hash_seed.h"
 
 namespace thresher {
 namespace {
@@ -16,10 +16,7 @@ constexpr size_t kGroup = 64;
 
 // Differs between processes, so that no text can be written to crowd the table.
 uint64_t process_multiplier() {
-  static const uint64_t multiplier = [] {
-    std::random_device random;
-    return (uint64_t{random()} << 32) | random() | 1;
-  }();
+  static const uint64_t multiplier = process_seed() | 1;
   return multiplier;
 }
 

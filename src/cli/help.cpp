@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/take_until.h"
+
 namespace thresher {
 namespace {
 
@@ -55,9 +57,7 @@ std::string command_help(const CommandEntry& command, const Flags& flags) {
   }
   text += " [OPTIONS]\n" + operands + "\nExamples:\n";
   for (std::string_view lines = command.examples; !lines.empty();) {
-    const std::string_view line = lines.substr(0, lines.find('\n'));
-    text += fmt::format("  {}\n", line);
-    lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+    text += fmt::format("  {}\n", take_until(lines, '\n'));
   }
   for (const std::string_view group : groups) {
     text += fmt::format("\n{}:\n", group);

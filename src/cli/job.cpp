@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 
 #include "base/units.h"
 #include "cli/terminal.h"
+#include "formats/ascii.h"
 #include "input/open_files.h"
 #include "text/analyser.h"
 
@@ -70,10 +70,7 @@ void JobFlags::declare_resources(Flags& flags) {
 }
 
 std::string JobFlags::output_extension() const {
-  std::string extension = std::filesystem::path(output).extension().string();
-  for (char& byte : extension)
-    byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
-  return extension;
+  return to_lower(std::filesystem::path(output).extension().string());
 }
 
 RowFormat JobFlags::row_format(RowFormat on_terminal) const {

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "base/take_until.h"
 #include "output/escape.h"
 
 namespace thresher {
@@ -42,10 +43,8 @@ void erase_bar() {
 void print_message(std::string_view text) {
   Bytes safe;
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    put_display_text(safe, line);
+    put_display_text(safe, take_until(text, '\n'));
     safe.push_back('\n');
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
   const std::scoped_lock lock(bar().mutex);
   erase_bar();

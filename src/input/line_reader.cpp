@@ -1,3 +1,4 @@
+#include "base/take_until.h"
 #include "formats/ascii.h"
 #include "formats/byte_scan.h"
 #include "input/decode_space.h"
@@ -16,8 +17,7 @@ class LinePiece final : public FilePiece {
   bool decode(const InputFile& file, DecodeSpace& space) override {
     BatchBuilder& batch = space.batch;
     for (; !rest_.empty() && !batch.full(); ++line_) {
-      std::string_view line = rest_.substr(0, rest_.find(line_end_));
-      rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+      std::string_view line = take_until(rest_, line_end_);
       // Files that were joined keep their marks.
       if (line.starts_with(kUtf8Mark.bytes)) line.remove_prefix(kUtf8Mark.bytes.size());
       if (file.format == InputFormat::kJsonLines) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/take_until.h"
 #include "output/row_writer.h"
 #include "text/utf8.h"
 
@@ -26,13 +27,6 @@ size_t display_width(std::string_view text) {
     }
   }
   return width;
-}
-
-// Removes and returns what precedes `separator`, and the separator with it.
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return taken;
 }
 
 class TableSink final : public RowSink {

@@ -4,9 +4,9 @@
 
 #include <array>
 #include <bit>
-#include <random>
 
 #include "base/encoding.h"
+#include "base/hash_seed.h"
 
 namespace thresher {
 namespace {
@@ -32,15 +32,6 @@ constexpr auto kKeyMasks = [] {
   }
   return masks;
 }();
-
-// Differs between processes, so that no text can be written to make its words collide.
-uint64_t process_seed() {
-  static const uint64_t seed = [] {
-    std::random_device random;
-    return (uint64_t{random()} << 32) | random();
-  }();
-  return seed;
-}
 
 }  // namespace
 

@@ -1,0 +1,15 @@
+#include "base/hash_seed.h"
+
+#include <random>
+
+namespace thresher {
+
+uint64_t process_seed() {
+  static const uint64_t seed = [] {
+    std::random_device random;
+    return (uint64_t{random()} << 32) | random();
+  }();
+  return seed;
+}
+
+}  // namespace thresher

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstdint>
+
+namespace thresher {
+
+// Differs between processes, so that no input can be written to make a hash table's keys collide.
+// No result may depend on it.
+uint64_t process_seed();
+
+}  // namespace thresher
