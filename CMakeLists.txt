@@ -21,6 +21,8 @@ thresher_add_layers(
   weights index keywords classify pairs
   search catalog live report cli)
 
+add_subdirectory(packaging)
+
 if(THRESHER_TESTS)
   enable_testing()
   add_subdirectory(tests)

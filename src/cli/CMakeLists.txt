@@ -8,6 +8,3 @@ target_link_libraries(thresher PRIVATE ${libraries} CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
                             COMPILE_DEFINITIONS THRESHER_VERSION="${PROJECT_VERSION}")
 set_target_properties(thresher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-install(TARGETS thresher)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE.md TYPE DOC)

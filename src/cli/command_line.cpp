@@ -6,14 +6,14 @@
 #include <map>
 
 #include "base/file.h"
+#include "cli/completion.h"
 #include "cli/help.h"
+#include "cli/man_page.h"
 
 namespace thresher {
 namespace {
 
 using Values = std::map<const Flag*, std::vector<std::string>>;
-
-std::string long_name(const Flag& flag) { return flag.names.substr(flag.names.find(',') + 1); }
 
 ExitStatus print(std::string_view text) {
   File::standard_output().write(text);
@@ -101,29 +101,22 @@ void apply(const Values& values) {
   }
 }
 
-ExitStatus run_command(const CommandEntry& entry, const std::vector<std::string>& arguments) {
-  const std::unique_ptr<Command> command = entry.make();
-  Flags flags;
-  command->declare(flags);
-  const Flag* preset_flag = nullptr;
-  if (!flags.presets().empty()) {
-    flags.group("Options");
-    preset_flag = &flags.add("--preset", "NAME", "A bundle of options; see below",
-                             [](const std::string& /*name*/) {});
-  }
-
+ExitStatus run_command(const DeclaredCommand& declared, const std::vector<std::string>& arguments) {
+  const Flags& flags = declared.flags;
   Values values;
   try {
     values = parse(flags, arguments);
   } catch (const CLI::CallForHelp&) {
-    return print(command_help(entry, flags));
+    return print(command_help(declared));
   } catch (const CLI::ParseError& error) {
-    throw Error("{}; see 'thresher {} --help'", error.what(), entry.name);
+    throw Error("{}; see 'thresher {} --help'", error.what(), declared.entry.name);
   }
-  if (values.contains(preset_flag)) values.merge(preset_values(flags, values[preset_flag][0]));
+  if (values.contains(declared.preset)) {
+    values.merge(preset_values(flags, values[declared.preset][0]));
+  }
   refuse_overwriting_inputs(values);
   apply(values);
-  return command->run();
+  return declared.command->run();
 }
 
 }  // namespace
@@ -135,10 +128,12 @@ ExitStatus run_command_line(std::span<char* const> arguments) {
   const std::string& name = words[0];
   if (name == "--help" || name == "-h" || name == "help") return print(program_help());
   if (name == "--version") return print("thresher " THRESHER_VERSION "\n");
-  const auto entry = std::ranges::find(commands(), name, &CommandEntry::name);
-  if (entry == commands().end())
-    throw Error("there is no command '{}'; see 'thresher --help'", name);
-  return run_command(*entry, {words.begin() + 1, words.end()});
+  if (name == "--complete") return print(completions(std::span(words).subspan(1)));
+  if (name == "--man") {
+    return print(words.size() == 1 ? program_man_page(THRESHER_VERSION)
+                                   : command_man_page(DeclaredCommand(words[1]), THRESHER_VERSION));
+  }
+  return run_command(DeclaredCommand(name), {words.begin() + 1, words.end()});
 }
 
 }  // namespace thresher

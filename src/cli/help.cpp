@@ -25,14 +25,6 @@ std::string item(std::string_view term, std::string_view description, size_t col
   return text;
 }
 
-std::string usage_of(const Flag& flag) {
-  if (is_operand(flag)) return flag.names + (flag.repeats ? "..." : "");
-  std::string usage = flag.names;
-  if (const size_t comma = usage.find(','); comma != std::string::npos)
-    usage.insert(comma + 1, " ");
-  return flag.value.empty() ? usage : usage + ' ' + flag.value;
-}
-
 }  // namespace
 
 std::string program_help() {
@@ -43,30 +35,21 @@ std::string program_help() {
   return text + "\nFor a command's options and examples: thresher COMMAND --help\n";
 }
 
-std::string command_help(const CommandEntry& command, const Flags& flags) {
-  std::string text = fmt::format("{}.\n\nUsage: thresher {}", command.summary, command.name);
-  std::string operands;
-  std::vector<std::string_view> groups;
-  for (const Flag& flag : flags.all()) {
-    if (is_operand(flag)) {
-      text += flag.required ? ' ' + usage_of(flag) : " [" + usage_of(flag) + ']';
-      operands += item(usage_of(flag), flag.help);
-    } else if (std::ranges::find(groups, flag.group) == groups.end()) {
-      groups.emplace_back(flag.group);
+std::string command_help(const DeclaredCommand& command) {
+  const CommandEntry& entry = command.entry;
+  std::string text =
+      fmt::format("{}.\n\nUsage: thresher {} {}\n", entry.summary, entry.name, command.synopsis());
+  for (const auto& [name, flags] : command.sections()) {
+    if (!name.empty()) text += fmt::format("\n{}:\n", name);
+    for (const Flag* const flag : flags) text += item(usage_of(*flag), flag->help);
+    if (!name.empty()) continue;
+    text += "\nExamples:\n";
+    for (std::string_view lines = entry.examples; !lines.empty();) {
+      text += fmt::format("  {}\n", take_until(lines, '\n'));
     }
   }
-  text += " [OPTIONS]\n" + operands + "\nExamples:\n";
-  for (std::string_view lines = command.examples; !lines.empty();) {
-    text += fmt::format("  {}\n", take_until(lines, '\n'));
-  }
-  for (const std::string_view group : groups) {
-    text += fmt::format("\n{}:\n", group);
-    for (const Flag& flag : flags.all()) {
-      if (flag.group == group && !is_operand(flag)) text += item(usage_of(flag), flag.help);
-    }
-  }
-  if (!flags.presets().empty()) text += "\nPresets (options beside one win):\n";
-  for (const Preset& preset : flags.presets()) {
+  if (command.preset != nullptr) text += "\nPresets (options beside one win):\n";
+  for (const Preset& preset : command.flags.presets()) {
     text += item("--preset " + preset.name, preset.expansion);
   }
   return text;

@@ -2,13 +2,11 @@
 
 #include <string>
 
-#include "cli/command.h"
+#include "cli/declared_command.h"
 
 namespace thresher {
 
-inline bool is_operand(const Flag& flag) { return !flag.names.starts_with('-'); }
-
 std::string program_help();
-std::string command_help(const CommandEntry& command, const Flags& flags);
+std::string command_help(const DeclaredCommand& command);
 
 }  // namespace thresher

@@ -1,10 +1,9 @@
-"""The project's own rules: the order of its folders, and its installation."""
+"""The project's own rules: the order of its folders, and the names of its types."""
 
 import re
-import subprocess
 from collections import Counter
 
-from harness import BINARY, ROOT, output
+from harness import ROOT
 
 
 def layers():
@@ -53,12 +52,3 @@ def test_no_two_types_share_a_name():
         names.update(re.findall(r"^(?:class|struct|enum class) (\w+)(?: final)? [:{]", text, re.M))
     assert "Buffer" in names
     assert [name for name, count in names.items() if count > 1] == []
-
-
-def test_the_installed_binary_works_alone(tmp_path):
-    subprocess.run(["cmake", "--install", BINARY.parent, "--prefix", tmp_path], check=True)
-    command = ["tfidf", ROOT / "examples/texts"]
-    installed = subprocess.check_output([tmp_path / "bin/thresher", *command], encoding="utf-8")
-    assert "\tdough\t" in installed
-    assert installed == output(*command)
-    assert (tmp_path / "share/doc/thresher/LICENSE").is_file()
