@@ -54,28 +54,45 @@ int64_t Segmenter::least_cost(std::span<const Character> phrase) {
   return paths_[0] >> kCostShift;
 }
 
+// The trie is far larger than the cache. So each level is fetched for the whole phrase, in a loop
+// short enough that the misses overlap, before any of it is needed.
+void Segmenter::look_up_pairs(std::span<const Character> phrase) {
+  codes_.resize(phrase.size() + 2);
+  pairs_.resize(phrase.size());
+  const Trie words = words_;
+  Code* const codes = codes_.data();
+  TrieNode* const pairs = pairs_.data();
+  Code second = codes[phrase.size()] = codes[phrase.size() + 1] = 0;
+  for (size_t from = phrase.size(); from-- > 0;) {
+    const Code first = codes[from] = words.code_of(phrase[from].folded);
+    words.prefetch_child(words.nodes[TrieNode::kRoot + first], std::exchange(second, first));
+  }
+  for (size_t from = phrase.size(); from-- > 0;) {
+    pairs[from] = words.child(words.nodes[TrieNode::kRoot + codes[from]], codes[from + 1]);
+    words.prefetch_child(pairs[from], codes[from + 2]);
+  }
+}
+
 // Works from the end, so that the rest of each path is known. Nearly all words are short, and for
-// those the loop does not branch: the processor overlaps the lookups of many characters.
+// those the loop does not branch.
 void Segmenter::find_paths(std::span<const Character> phrase) {
-  codes_.resize(phrase.size());
+  look_up_pairs(phrase);
   paths_.resize(phrase.size() + 1);
   const Trie words = words_;
   Path* const paths = paths_.data();
-  Code* const codes = codes_.data();
+  const Code* const codes = codes_.data();
+  const TrieNode* const pairs = pairs_.data();
   paths[phrase.size()] = 0;
   const bool has_user = user_ != nullptr;
   user_word_end_ = SIZE_MAX;
   Path after_one = 0;
   Path after_two = kNoPath;
   Path after_three = kNoPath;
-  Code second = 0;
-  Code third = 0;
   for (size_t from = phrase.size(); from-- > 0;) {
     const Character character = phrase[from];
-    const Code first = codes[from] = words.code_of(character.folded);
-    const TrieNode one = words.nodes[TrieNode::kRoot + first];
-    const TrieNode two = words.child(one, second);
-    const TrieNode three = words.child(two, third);
+    const TrieNode one = words.nodes[TrieNode::kRoot + codes[from]];
+    const TrieNode two = pairs[from];
+    const TrieNode three = words.child(two, codes[from + 2]);
     Path best = std::min(path_of(two, 2, after_two), path_of(three, 3, after_three));
     best = std::min(best, path_of(std::min(one.cost(), kUnlistedCost), 0, 1, after_one));
     if (three.base() != TrieNode::kLeaf || !is_han(character) ||
@@ -85,7 +102,6 @@ void Segmenter::find_paths(std::span<const Character> phrase) {
     }
     paths[from] = best;
     after_three = std::exchange(after_two, std::exchange(after_one, best));
-    third = std::exchange(second, first);
   }
 }
 

@@ -30,13 +30,16 @@ class Segmenter {
   // Of the likeliest sequence of dictionary words.
   int64_t least_cost(std::span<const Character> phrase);
 
-  size_t memory() const { return codes_.memory() + paths_.memory() + unknown_words_.memory(); }
+  size_t memory() const {
+    return codes_.memory() + pairs_.memory() + paths_.memory() + unknown_words_.memory();
+  }
 
  private:
   // The cost of a way to the phrase's end, and the length and cuts of its first word, in one
   // number. The less of two is the cheaper.
   using Path = int64_t;
 
+  void look_up_pairs(std::span<const Character> phrase);
   void find_paths(std::span<const Character> phrase);
   Path best_path(std::span<const Character> phrase, size_t from);
   uint32_t* cut_singles(std::span<const Character> phrase, uint32_t begin, uint32_t end,
@@ -46,7 +49,8 @@ class Segmenter {
   std::shared_ptr<const UserDictionary> user_;
   Trie user_words_;
   UnknownWords unknown_words_;
-  Buffer<Code> codes_;
+  Buffer<Code> codes_;        // The phrase's, and two zeros.
+  Buffer<TrieNode> pairs_;    // Where each character and the next lead.
   size_t user_word_end_ = 0;  // The earliest, among those that find_paths has met.
   Buffer<Path> paths_;        // The best from each character on.
 };

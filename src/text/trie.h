@@ -63,6 +63,10 @@ struct Trie {
     return nodes[parent.base() + code].if_code(code);
   }
 
+  void prefetch_child(TrieNode parent, Code code) const {
+    __builtin_prefetch(nodes.data() + parent.base() + code);
+  }
+
   // Zero if it lacks `word`.
   uint32_t value_of(std::u32string_view word) const;
 };
