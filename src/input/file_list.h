@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "base/string_list.h"
 #include "formats/codec.h"
+#include "input/find_files.h"
 #include "input/input_options.h"
 #include "input/read_log.h"
 
@@ -32,11 +32,12 @@ struct InputFile {
 // The files that a job reads, in order. Thread-safe once built.
 class FileList {
  public:
-  // Walks the folders, and tells `log` what it passes over. Throws Error if a path is missing or is
-  // among `outputs` or is standard output. `options` must outlive the list.
-  FileList(const InputOptions& options, std::span<const std::string> outputs, ReadLog& log);
+  // Those that find_files() finds. `options` must outlive the list.
+  FileList(const InputOptions& options, std::span<const std::string> outputs, ReadLog& log,
+           size_t threads = 0);
 
-  size_t size() const { return entries_.size(); }
+  size_t size() const { return found_.entries.size(); }
+  std::string_view path(size_t index) const { return found_.paths[index]; }
   InputFile operator[](size_t index) const;
   // Unknown for a pipe.
   std::optional<uint64_t> stored_size(size_t index) const;
@@ -45,19 +46,10 @@ class FileList {
   bool may_expand(size_t index) const;
 
  private:
-  class Walker;
-  struct Entry {
-    uint64_t size;
-    uint32_t folder_length;  // Of the start of its path that was typed, if it is in a folder.
-    bool in_folder;
-    bool is_pipe;
-  };
-
   void refuse_equal_base_names() const;
 
   const InputOptions& options_;
-  StringList paths_;
-  Buffer<Entry> entries_;
+  FoundFiles found_;
 };
 
 std::string_view base_name(std::string_view path);

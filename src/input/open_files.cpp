@@ -5,6 +5,7 @@
 
 #include "input/decode_space.h"
 #include "input/reader.h"
+#include "input/small_files.h"
 
 namespace thresher {
 namespace {
@@ -56,7 +57,8 @@ class UnreadablePiece final : public FilePiece {
 // The pieces of one file.
 class OpenFile {
  public:
-  OpenFile(ReadContext& context, size_t index) : context_(context), file_(context.files[index]) {}
+  OpenFile(ReadContext& context, InputFile file, std::optional<std::string_view> contents = {})
+      : context_(context), file_(std::move(file)), contents_(contents) {}
 
   const InputFile& file() const { return file_; }
 
@@ -89,7 +91,9 @@ class OpenFile {
 
  private:
   std::unique_ptr<FilePiece> read(size_t bytes) {
-    if (!std::exchange(opened_, true)) reader_ = open_reader(file_, context_, bytes_read_);
+    if (!std::exchange(opened_, true)) {
+      reader_ = open_reader(file_, context_, bytes_read_, contents_);
+    }
     std::unique_ptr<FilePiece> piece = reader_ ? reader_->next(bytes) : nullptr;
     if (!piece) reader_.reset();
     return piece;
@@ -97,6 +101,7 @@ class OpenFile {
 
   ReadContext& context_;
   InputFile file_;
+  std::optional<std::string_view> contents_;
   uint64_t bytes_read_ = 0;
   uint64_t reported_ = 0;
   bool opened_ = false;
@@ -107,7 +112,11 @@ class OpenFile {
 class FileChunk final : public Chunk {
  public:
   FileChunk(std::shared_ptr<Reading> reading, size_t bytes, uint64_t stored_size)
-      : reading_(std::move(reading)), bytes_(bytes), stored_size_(stored_size), largest_(bytes) {
+      : reading_(std::move(reading)),
+        bytes_(bytes),
+        stored_size_(stored_size),
+        largest_(bytes),
+        small_files_(reading_->files) {
     ++reading_->unfinished_parts;
   }
 
@@ -130,8 +139,14 @@ class FileChunk final : public Chunk {
     if (!space_) space_ = std::make_unique<DecodeSpace>(*reading_);
     BatchBuilder& builder = space_->batch;
     builder.start(bytes_, skip_reasons_);
-    while (!builder.full() && (piece_ || read_piece())) {
-      if (naming(file_, [&] { return piece_->decode(file_, *space_); })) piece_.reset();
+    while (!builder.full() && (piece_ || open_ || next_file_ < end_file_)) {
+      if (piece_) {
+        if (naming(file_, [&] { return piece_->decode(file_, *space_); })) piece_.reset();
+      } else if (open_) {
+        read_piece();
+      } else {
+        start_file(builder);
+      }
     }
     const Batch batch = builder.finish();
     if (batch.empty()) finish();
@@ -142,17 +157,30 @@ class FileChunk final : public Chunk {
   std::vector<std::string> skip_reasons() const override { return skip_reasons_; }
 
  private:
-  bool read_piece() {
-    while (!open_ || !(piece_ = open_->next(bytes_))) {
-      if (next_file_ == end_file_) return false;
-      open_.emplace(*reading_, next_file_++);
+  // A small file of plain text needs no reader, which would cost as much as counting its words.
+  void start_file(BatchBuilder& builder) {
+    const std::optional<std::string_view> contents = small_files_.contents(next_file_, end_file_);
+    InputFile file = reading_->files[next_file_++];
+    if (contents && is_plain_document(file, *contents, reading_->options)) {
+      ++plain_documents_;
+      naming(file, [&] { builder.add(file, 1, [&] { builder.put(Role::kText, *contents); }); });
+    } else {
+      open_.emplace(*reading_, std::move(file), contents);
     }
-    file_ = open_->file();
-    return true;
+  }
+
+  void read_piece() {
+    piece_ = open_->next(bytes_);
+    if (piece_) {
+      file_ = open_->file();
+    } else {
+      open_.reset();
+    }
   }
 
   void finish() {
     finished_ = true;
+    if (plain_documents_ > 0) reading_->log.add_file(InputFormat::kText, plain_documents_);
     const size_t memory = space_->memory();
     reading_->spaces.give(std::move(space_), memory);
     reading_->finish_part();
@@ -164,6 +192,8 @@ class FileChunk final : public Chunk {
   uint64_t largest_;
   size_t next_file_ = 0;
   size_t end_file_ = 0;
+  SmallFiles small_files_;
+  uint64_t plain_documents_ = 0;
   std::optional<OpenFile> open_;
   InputFile file_{};
   std::unique_ptr<FilePiece> piece_;
@@ -206,7 +236,7 @@ class FileSource final : public Source {
       stored += *size;
     }
     if (next_file_ == first) {
-      open_.emplace(*reading_, next_file_++);
+      open_.emplace(*reading_, files[next_file_++]);
       return nullptr;
     }
     auto chunk = std::make_unique<FileChunk>(reading_, bytes, stored);
@@ -237,12 +267,12 @@ class FileSource final : public Source {
 }  // namespace
 
 std::unique_ptr<Source> open_files(const InputOptions& options,
-                                   std::span<const std::string> outputs) {
+                                   std::span<const std::string> outputs, size_t threads) {
   if (!options.encoding.empty() && canonical_encoding(options.encoding).empty()) {
     throw Error("--encoding {} is not known; try a name such as windows-1251, gb18030 or utf-16le",
                 options.encoding);
   }
-  return std::make_unique<FileSource>(std::make_shared<Reading>(options, outputs));
+  return std::make_unique<FileSource>(std::make_shared<Reading>(options, outputs, threads));
 }
 
 }  // namespace thresher

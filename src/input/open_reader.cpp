@@ -55,10 +55,27 @@ class FileStream final : public ByteStream {
   Duration waited_{};
 };
 
+class MemoryStream final : public ByteStream {
+ public:
+  explicit MemoryStream(std::string_view bytes) : bytes_(bytes) {}
+
+  size_t read_some(std::span<char> into) override {
+    const size_t count = bytes_.copy(into.data(), into.size());
+    bytes_.remove_prefix(count);
+    return count;
+  }
+  bool silent() override { return false; }
+  uint64_t expected() const override { return bytes_.size(); }
+
+ private:
+  std::string_view bytes_;
+};
+
 std::string_view opening_of(StreamReader& in) { return in.peek_lines(StreamReader::kOpeningSize); }
 
-StreamReader open_decompressed(const InputFile& file, ReadContext& context, uint64_t& bytes_read) {
-  StreamReader in(std::make_unique<FileStream>(file, bytes_read), context.buffers);
+StreamReader open_decompressed(std::unique_ptr<ByteStream> stream, const InputFile& file,
+                               ReadContext& context) {
+  StreamReader in(std::move(stream), context.buffers);
   const Codec codec = codec_of_contents(opening_of(in));
   if (codec != Codec::kNone) return decompressed(std::move(in), codec);
   if (file.codec != Codec::kNone) {
@@ -113,8 +130,15 @@ std::unique_ptr<FormatReader> read_text(StreamReader in, InputFile& file, ReadCo
 }  // namespace
 
 std::unique_ptr<FormatReader> open_reader(InputFile& file, ReadContext& context,
-                                          uint64_t& bytes_read) {
-  StreamReader in = open_decompressed(file, context, bytes_read);
+                                          uint64_t& bytes_read,
+                                          std::optional<std::string_view> contents) {
+  std::unique_ptr<ByteStream> stream;
+  if (contents) {
+    stream = std::make_unique<MemoryStream>(*contents);
+  } else {
+    stream = std::make_unique<FileStream>(file, bytes_read);
+  }
+  StreamReader in = open_decompressed(std::move(stream), file, context);
   if (is_binary(file.format)) {
     context.log.add_file(file.format);
     return file.format == InputFormat::kAvro ? read_avro(std::move(in), context)
@@ -127,6 +151,14 @@ std::unique_ptr<FormatReader> open_reader(InputFile& file, ReadContext& context,
     return read_text(std::move(in), file, context, !encoding.empty());
   }
   return read_text(transcoded(std::move(in), encoding), file, context, true);
+}
+
+bool is_plain_document(const InputFile& file, std::string_view contents,
+                       const InputOptions& options) {
+  return file.format == InputFormat::kText && file.codec == Codec::kNone &&
+         options.encoding.empty() && !options.rows_are_lists &&
+         codec_of_contents(contents) == Codec::kNone && !kind_by_magic(contents) &&
+         byte_order_mark(contents).bytes.empty() && !kind_by_controls(contents, false);
 }
 
 }  // namespace thresher

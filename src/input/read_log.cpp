@@ -39,9 +39,9 @@ void ReadLog::pass_over(PassedOver reason, std::string name) {
   add_to_few(passed_over_[reason].notes, std::move(name));
 }
 
-void ReadLog::add_file(InputFormat format) {
+void ReadLog::add_file(InputFormat format, uint64_t count) {
   const std::scoped_lock lock(mutex_);
-  ++read_[format].count;
+  read_[format].count += count;
 }
 
 void ReadLog::add_detail(InputFormat format, std::string detail) {

@@ -21,7 +21,7 @@ class ReadLog {
   explicit ReadLog(const FieldPlan& plan) : plan_(plan), fields_(plan.slots().size()) {}
 
   void pass_over(PassedOver reason, std::string name);
-  void add_file(InputFormat format);
+  void add_file(InputFormat format, uint64_t count = 1);
   // Something worth knowing about a file of that format, such as "no header".
   void add_detail(InputFormat format, std::string detail);
   // The field of this name has filled that slot of the plan.

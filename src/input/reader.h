@@ -18,8 +18,11 @@ struct DecodeSpace;
 
 // What all the readers of a job share. It outlives them and their pieces.
 struct ReadContext {
-  ReadContext(InputOptions input, std::span<const std::string> outputs)
-      : options(std::move(input)), plan(options), log(plan), files(options, outputs, log) {}
+  ReadContext(InputOptions input, std::span<const std::string> outputs, size_t threads = 0)
+      : options(std::move(input)),
+        plan(options),
+        log(plan),
+        files(options, outputs, log, threads) {}
 
   const InputOptions options;
   const FieldPlan plan;
@@ -54,9 +57,15 @@ constexpr size_t expansion_of(Codec codec) { return codec == Codec::kNone ? 1 : 
 
 // The reader of the file's format, behind any decompression and conversion to UTF-8; nullptr for a
 // file that is passed over. It adds the bytes that it takes from the file to `bytes_read`. A file
-// of lists whose name gives no format gets one here.
+// of lists whose name gives no format gets one here. `contents`, if given, stand for the file, and
+// must outlive the reader.
 std::unique_ptr<FormatReader> open_reader(InputFile& file, ReadContext& context,
-                                          uint64_t& bytes_read);
+                                          uint64_t& bytes_read,
+                                          std::optional<std::string_view> contents = {});
+
+// Whether open_reader() would make one document of just these bytes.
+bool is_plain_document(const InputFile& file, std::string_view contents,
+                       const InputOptions& options);
 
 // The readers of the formats. Those of text take UTF-8 that has no byte-order mark.
 std::unique_ptr<FormatReader> read_document(StreamReader in, bool encoding_is_known);

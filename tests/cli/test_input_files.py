@@ -54,6 +54,9 @@ def test_a_folder_names_what_it_passes_over():
         "d/sub/a.txt.gz": gzip.compress(b"jam"),
         "d/.hidden": "no",
         "d/.git/config": "no",
+        "d/desktop.ini": "no",
+        "d/Thumbs.db": "no",
+        "d/~$letter.docx": "no",
         "d/_SUCCESS": "",
         "d/paper.txt": "%PDF-1.7\nno",
         "d/letter.docx": b"PK\x03\x04no",
@@ -71,11 +74,38 @@ def test_a_folder_names_what_it_passes_over():
         ("d/sub/a.txt.gz", "jam"),
     ]
     said = summary("d")
-    for part in ["4 binary files", "d/paper.txt (PDF)", "d/letter.docx (Word", "2 hidden files"]:
+    for part in ["4 binary files", "d/paper.txt (PDF)", "d/letter.docx (Word", "5 hidden files"]:
         assert part in said
     assert "d/_SUCCESS" in said
     assert "d/loop, d/pipe" in said
     assert "d/paper.txt: this is not text but PDF" in error("tokens", "d/paper.txt")
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_many_small_files_read_in_order_whether_cached_or_not(threads):
+    forms = [
+        str.encode,
+        lambda text: text.encode("utf-16"),
+        lambda text: gzip.compress(text.encode()),
+    ]
+    contents = {
+        f"d/{number % 7}{'/' if number % 5 else '-'}{number}": f"n{number}"
+        + " tea" * (20_000 if number % 400 == 0 else number % 90)
+        for number in range(2000)
+    }
+    for number, (name, text) in enumerate(contents.items()):
+        write(name, forms[number % 3](text))
+    for name in list(contents)[::40]:
+        with Path(name).open("rb") as file:
+            os.fsync(file.fileno())
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    assert records("d", "--threads", threads) == sorted(contents.items())
+    assert "read 2,000 files as text" in summary("d")
+    assert "d/6/1994: this is both" in error("tokens", "d", "-o", "d/6/1994", "--threads", threads)
+
+
+def test_a_file_may_be_longer_than_its_stated_size():
+    assert records("/proc/sys/kernel/ostype") == [("/proc/sys/kernel/ostype", "Linux")]
 
 
 def test_a_hadoop_file_without_an_extension_names_its_format():
