@@ -16,12 +16,28 @@ namespace {
 
 std::atomic<FileSystem*> replaced = nullptr;
 
+std::string path_of(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+
 }  // namespace
 
 int FileSystem::create(const std::string& path) {
   const int descriptor = open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor < 0) throw_system_error("create a file in it", folder_of(path));
   return descriptor;
+}
+
+int FileSystem::create_unnamed(const std::string& folder) {
+  const int descriptor = open(folder.c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
+  if (descriptor < 0 || access(path_of(descriptor).c_str(), F_OK) == 0) return descriptor;
+  close(descriptor);  // Without /proc it could not be linked.
+  return -1;
+}
+
+void FileSystem::link(int descriptor, const std::string& path) {
+  if (linkat(AT_FDCWD, path_of(descriptor).c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) !=
+      0) {
+    throw_system_error("create a file in it", folder_of(path));
+  }
 }
 
 void FileSystem::write(int descriptor, const std::string& path, std::string_view bytes,

@@ -14,6 +14,10 @@ class FileSystem {
 
   // Creates a file that must not exist yet, and returns a descriptor to read and write it.
   virtual int create(const std::string& path);
+  // The same for a file in `folder` that has no name, and vanishes with the process unless link()
+  // gives it one. Returns -1 if that fails, as it does on file systems without such files.
+  virtual int create_unnamed(const std::string& folder);
+  virtual void link(int descriptor, const std::string& path);
   // Writes all of `bytes`: at `offset`, or with kAppend at the descriptor's own position.
   virtual void write(int descriptor, const std::string& path, std::string_view bytes,
                      uint64_t offset);

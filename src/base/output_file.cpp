@@ -24,6 +24,12 @@ Unfinished& unfinished() {
   return instance;
 }
 
+// The file behind such a path is the caller's, which may have opened it to append.
+bool names_a_descriptor(std::string_view path) {
+  return path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/");
+}
+
 }  // namespace
 
 struct OutputFiles::Entry {
@@ -31,6 +37,7 @@ struct OutputFiles::Entry {
   std::string hidden_path;  // Empty if the file is written in place.
   std::string path;
   Durability durability = Durability::kCached;
+  bool is_unnamed = false;  // It gets its hidden path only when it is complete.
 };
 
 OutputFiles::OutputFiles() = default;
@@ -50,7 +57,7 @@ File& OutputFiles::add(const std::string& path, Durability durability) {
 
   struct stat old{};
   const bool exists = stat(path.c_str(), &old) == 0;
-  if (exists && (!S_ISREG(old.st_mode) || path == "/dev/stderr")) {
+  if (exists && (!S_ISREG(old.st_mode) || names_a_descriptor(path))) {
     const int descriptor = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor < 0) throw_system_error("write", path);
     return keep({File(descriptor, path)});
@@ -68,8 +75,9 @@ File& OutputFiles::add(const std::string& path, Durability durability) {
   }
   const std::string hidden_path = temporary_name(folder_of(target));
   const std::scoped_lock lock(unfinished().mutex);
-  File& file =
-      keep({File(file_system().create(hidden_path), path), hidden_path, target, durability});
+  const int unnamed = file_system().create_unnamed(folder_of(target));
+  File& file = keep({File(unnamed >= 0 ? unnamed : file_system().create(hidden_path), path),
+                     hidden_path, target, durability, unnamed >= 0});
   unfinished().paths.insert(hidden_path);
   if (exists) fchmod(file.descriptor(), old.st_mode & 0777);
   return file;
@@ -77,6 +85,10 @@ File& OutputFiles::add(const std::string& path, Durability durability) {
 
 void OutputFiles::commit() {
   for (const auto& entry : entries_) {
+    if (entry->is_unnamed) {
+      const std::scoped_lock lock(unfinished().mutex);
+      file_system().link(entry->file.descriptor(), entry->hidden_path);
+    }
     if (entry->durability == Durability::kSynced) entry->file.sync();
     entry->file.close();
   }

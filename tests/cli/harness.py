@@ -1,9 +1,11 @@
 """Runs the real binary, for every test in this folder."""
 
+import contextlib
 import json
 import os
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -52,6 +54,17 @@ def peak_memory(*args, **options):
     with tempfile.NamedTemporaryFile("r") as report:
         run(*args, prefix=["/usr/bin/time", "-f", "%M", "-o", report.name], **options)
         return int(report.read().split()[-1]) / 1024
+
+
+def await_output(process, folder="."):
+    """Waits until the process has opened a file in the folder. The file may have no name."""
+    while True:
+        assert process.poll() is None
+        for descriptor in Path(f"/proc/{process.pid}/fd").iterdir():
+            with contextlib.suppress(FileNotFoundError):
+                if descriptor.readlink().parent == Path(folder).resolve():
+                    return
+        time.sleep(0.005)
 
 
 def write_jsonl(path, records):

@@ -4,13 +4,13 @@ import contextlib
 import random
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from harness import (
     BINARY,
     ROOT,
+    await_output,
     error,
     measures_memory,
     output,
@@ -150,9 +150,7 @@ def writer_at_work():
     """An append that has begun its segment, and waits for input."""
     command = [BINARY, "index", "-", "-o", "ix", "--append"]
     with subprocess.Popen(command, stdin=subprocess.PIPE) as writer:
-        while not list(Path("ix").glob(".*.tmp")):
-            assert writer.poll() is None
-            time.sleep(0.005)
+        await_output(writer, "ix")
         yield writer
 
 
@@ -168,6 +166,7 @@ def test_searches_go_on_during_a_write_and_a_second_writer_is_refused(small):
 def test_a_killed_writer_leaves_no_lock_and_the_next_tidies(small):
     with writer_at_work() as writer:
         writer.kill()
+    Path("ix/.thresher-0.tmp").touch()  # What it leaves where every file needs a name.
     assert ids("whale") == ["b"]
     run("index", small, "-o", "ix", "--append")
     assert len(files("ix")) == 1 + int(facts("ix")["segments"])

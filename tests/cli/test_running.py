@@ -5,12 +5,21 @@ import re
 import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 from corpora import numbered, zipf_texts
-from harness import BINARY, error, measures_memory, output, peak_memory, run, stats, write_jsonl
+from harness import (
+    BINARY,
+    await_output,
+    error,
+    measures_memory,
+    output,
+    peak_memory,
+    run,
+    stats,
+    write_jsonl,
+)
 
 
 @pytest.fixture(scope="module")
@@ -114,13 +123,25 @@ def test_damaged_input_leaves_nothing(corpus):
 def test_an_interrupt_leaves_nothing(kind):
     command = [BINARY, "tokens", "-", "-o", "out"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as job:
-        while not any(Path().iterdir()):
-            assert job.poll() is None
-            time.sleep(0.01)
+        await_output(job)
         job.send_signal(kind)
         assert job.wait() == 2
         assert b"interrupted" in job.stderr.read()
     assert not any(Path().iterdir())
+
+
+def test_a_kill_leaves_nothing():
+    with subprocess.Popen([BINARY, "tfidf", "-", "-o", "out.npz"], stdin=subprocess.PIPE) as job:
+        await_output(job)
+        job.kill()
+    assert not any(Path().iterdir())
+
+
+def test_an_output_that_is_a_descriptor_keeps_what_its_file_holds():
+    Path("log").write_text("old\n")
+    with Path("log").open("a") as log:
+        run("tokens", "-", "-o", f"/dev/fd/{log.fileno()}", stdin="new", pass_fds=[log.fileno()])
+    assert Path("log").read_text() == "old\nnew\n"
 
 
 def test_a_closed_pipe_ends_quietly(corpus):

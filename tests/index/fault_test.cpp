@@ -72,6 +72,14 @@ class FaultyDisk final : public FileSystem {
     step();
     return FileSystem::create(path);
   }
+  int create_unnamed(const std::string& folder) override {
+    step();
+    return FileSystem::create_unnamed(folder);
+  }
+  void link(int descriptor, const std::string& path) override {
+    step();
+    FileSystem::link(descriptor, path);
+  }
   void write(int descriptor, const std::string& path, std::string_view bytes,
              uint64_t offset) override {
     FileSystem::write(descriptor, path, bytes.substr(0, bytes.size() / 2), offset);
