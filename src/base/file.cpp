@@ -6,10 +6,10 @@
 
 #include <cerrno>
 #include <filesystem>
-#include <random>
 
 #include "base/error.h"
 #include "base/file_system.h"
+#include "base/hash_seed.h"
 
 namespace thresher {
 namespace {
@@ -102,8 +102,7 @@ std::string folder_of(const std::string& path) {
 }
 
 std::string temporary_name(const std::string& folder) {
-  std::random_device random;
-  return fmt::format("{}/.thresher-{:08x}{:08x}.tmp", folder, random(), random());
+  return fmt::format("{}/.thresher-{:016x}.tmp", folder, random_bits());
 }
 
 }  // namespace thresher

@@ -6,6 +6,7 @@
 #include "base/archive.h"
 #include "base/units.h"
 #include "classify/bayes_weights.h"
+#include "text/analysis_version.h"
 
 namespace thresher {
 namespace {
@@ -76,7 +77,7 @@ double threshold_for_rate(const Calibration& calibration, double rate) {
 }  // namespace
 
 std::optional<size_t> ModelHeader::positive() const {
-  for (const std::string_view usual : {"spam", "1"}) {
+  for (const std::string_view usual : {"spam", "1", "Spam", "SPAM", "1.0"}) {
     const size_t label = find_label(labels, options.positive.empty() ? usual : options.positive);
     if (label < labels.size()) return label;
   }
@@ -137,9 +138,7 @@ StoredModel StoredModel::read(std::string_view file, std::string_view name) {
     throw DamagedData("{}: the classifier is damaged ({}); restore it or train again", name,
                       fault.what());
   }
-  if (model.header.options.analysis.version > kAnalysisVersion) {
-    throw Error("{}: a newer thresher analysed its text; upgrade this one", name);
-  }
+  require_known_analysis(model.header.options.analysis, name);
   return model;
 }
 

@@ -1,6 +1,6 @@
 #include <optional>
-#include <random>
 
+#include "base/hash_seed.h"
 #include "base/units.h"
 #include "cli/command.h"
 #include "cli/job.h"
@@ -91,7 +91,7 @@ class OrdersCommand final : public Command {
       return;
     }
     generator_.orders = count_.value_or(generator_.orders);
-    generator_.seed = seed_ ? *seed_ : std::random_device()();
+    generator_.seed = seed_ ? *seed_ : random_bits() >> 32;
     generate_orders(generator_, out);
     job.runner().totals().add(counter::kDocuments, generator_.orders);
     job.runner().totals().add(counter::kOrders, generator_.orders);

@@ -1,8 +1,6 @@
-#include <sys/file.h>
-#include <sys/stat.h>
-
 #include <optional>
 
+#include "base/file_lock.h"
 #include "base/units.h"
 #include "classify/training.h"
 #include "cli/classify_flags.h"
@@ -11,21 +9,6 @@
 
 namespace thresher {
 namespace {
-
-// Holds the model against other updates, which wait their turn, for as long as the result lives.
-File lock_model(const std::string& path) {
-  while (true) {
-    File file = File::open(path);
-    struct stat locked{};
-    struct stat named{};
-    if (flock(file.descriptor(), LOCK_EX) != 0 || fstat(file.descriptor(), &locked) != 0 ||
-        stat(path.c_str(), &named) != 0) {
-      throw_system_error("lock", path);
-    }
-    // The update before this one may have put a new file in its place.
-    if (locked.st_ino == named.st_ino) return file;
-  }
-}
 
 void describe(const ModelHeader& header, size_t features, Job& job) {
   constexpr size_t kLabelsShown = 10;
@@ -78,10 +61,10 @@ class TrainCommand final : public Command {
   ExitStatus run() override {
     if (append_ && remove_) throw Error("give --append or --remove, not both");
     Job job(job_);
-    std::optional<File> lock;
+    const std::optional<File> lock =
+        append_ || remove_ ? lock_path(job_.output, IfLocked::kWait) : std::nullopt;
     std::optional<StoredModel> old;
     if (append_ || remove_) {
-      lock.emplace(lock_model(job_.output));
       old = StoredModel::read(view(read_file(job_.output)), job_.output);
       training_.require_same(old->header.options, job_.output);
     }

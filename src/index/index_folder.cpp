@@ -1,12 +1,12 @@
 #include "index/index_folder.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <vector>
 
+#include "base/file_lock.h"
 #include "base/file_system.h"
 #include "base/output_file.h"
 
@@ -35,6 +35,11 @@ bool create_if_missing(const std::string& path) {
   return true;
 }
 
+File lock_folder(const std::string& path) {
+  if (std::optional<File> lock = lock_path(path, IfLocked::kGiveUp)) return std::move(*lock);
+  throw Error("{}: another writer is changing this index; try again when it has finished", path);
+}
+
 // Has the disk start on each stretch as it is written, so that the sync has little to wait for.
 class EagerSink final : public Sink {
  public:
@@ -61,11 +66,7 @@ class EagerSink final : public Sink {
 IndexFolder::IndexFolder(std::string path, bool create)
     : path_(std::move(path)),
       created_(create && create_if_missing(path_)),
-      lock_(File::open(path_)) {
-  if (flock(lock_.descriptor(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) throw_system_error("lock", path_);
-    throw Error("{}: another writer is changing this index; try again when it has finished", path_);
-  }
+      lock_(lock_folder(path_)) {
   const bool has_index = is_index(path_);
   for (const std::string& name : names_in(path_)) {
     const std::optional<uint64_t> number = segment_number(name);

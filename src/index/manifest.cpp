@@ -8,6 +8,7 @@
 
 #include "base/archive.h"
 #include "index/postings_format.h"
+#include "text/analysis_version.h"
 
 namespace thresher {
 namespace {
@@ -87,9 +88,7 @@ Manifest read_manifest(const std::string& folder) {
   ByteReader reader(frame.contents);
   ArchiveReader{reader}(manifest.settings, manifest.segments);
   if (!reader.empty() || !is_consistent(manifest)) throw damaged("it contradicts itself");
-  if (manifest.settings.analysis.version > kAnalysisVersion) {
-    throw Error("{}: a newer thresher analysed this index's text; upgrade this one", folder);
-  }
+  require_known_analysis(manifest.settings.analysis, folder);
   return manifest;
 }
 

@@ -1,6 +1,6 @@
 #include "live/redis_state.h"
 
-#include <random>
+#include "base/hash_seed.h"
 
 namespace thresher {
 namespace {
@@ -98,8 +98,7 @@ RedisState::RedisState(RedisUrl url, const RedisKeys& keys)
     keys_.push_back(keys.own(name));
     if (keys_.back() == keys.queue) throw Error("the queue cannot be \"{}\"", keys.queue);
   }
-  std::random_device random;
-  owner_ = fmt::format("{:08x}{:08x}{:08x}", random(), random(), random());
+  owner_ = fmt::format("{:016x}", random_bits());
 }
 
 void RedisState::open(std::span<const std::string> published, bool replace) {

@@ -2,9 +2,9 @@
 
 #include <exception>
 #include <optional>
-#include <random>
 #include <thread>
 
+#include "base/hash_seed.h"
 #include "live/intake.h"
 #include "live/pause.h"
 #include "live/publisher.h"
@@ -33,7 +33,7 @@ class BackOff {
       log_(fmt::format("{}; {} will try again", fault.what(), activity_));
     }
     pause_ = std::clamp<std::chrono::milliseconds>(2 * pause_, 50ms, 2s);
-    return pause_ * std::uniform_int_distribution(50, 100)(random_) / 100;
+    return pause_ * static_cast<int>(50 + (random_bits() % 51)) / 100;
   }
 
   void succeed() {
@@ -51,7 +51,6 @@ class BackOff {
   std::string last_fault_;
   Clock::time_point since_;
   std::chrono::milliseconds pause_{0};
-  std::minstd_rand random_{std::random_device()()};
 };
 
 class Worker {

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <random>
+
+#include "base/hash_seed.h"
 
 namespace thresher {
 namespace {
@@ -20,7 +21,7 @@ ItemPlaces::ItemPlaces(const PairTable& table)
     : table_(table.items),
       items_(table_.size()),
       slots_((size_t{2} * table_.size()) + 1, {0, kNowhere}),
-      seed_(std::random_device()()) {
+      seed_(process_seed()) {
   std::iota(items_.begin(), items_.end(), 0);
   std::ranges::sort(items_, {},
                     [&](uint32_t item) { return std::pair(~table_.count(item), item); });

@@ -6,6 +6,7 @@
 #include "base/archive.h"
 #include "base/file.h"
 #include "base/units.h"
+#include "text/analysis_version.h"
 
 namespace thresher {
 
@@ -23,6 +24,7 @@ TfidfModel::TfidfModel(const std::string& path) {
     file_ = read_file(path);
     ByteReader reader(open_frame(view(file_), kTfidfModelFile, path, Verify::kChecksum).contents);
     ArchiveReader{reader}(settings_, corpus_);
+    require_known_analysis(settings_.analysis, path);
     while (!reader.empty()) {
       offsets_.push_back(static_cast<uint64_t>(reader.rest().data() - file_.data()));
       reader.string();
