@@ -7,9 +7,25 @@
 #include "classify/fitting.h"
 #include "classify/selection.h"
 #include "formats/faults.h"
+#include "formats/tidy_name.h"
 
 namespace thresher {
 namespace {
+
+// Spreadsheets capitalise what is typed, and a label that is split in two spoils the model unseen.
+// Single letters may well be meant.
+void refuse_lookalike_labels(const Labels& labels) {
+  std::map<std::string, const Label*> seen;
+  for (const Label& label : labels) {
+    const auto [first, is_new] = seen.try_emplace(loose_name(label.name), &label);
+    if (is_new || first->first.size() < 2) continue;
+    throw Error(
+        "the labels '{}' ({}) and '{}' ({}) look like one; spell them alike, or if they are two, "
+        "rename one",
+        excerpt(first->second->name), format_count(first->second->messages, "message"),
+        excerpt(label.name), format_count(label.messages));
+  }
+}
 
 void require_usable_labels(const ModelHeader& header) {
   const Labels& labels = header.labels;
@@ -21,6 +37,7 @@ void require_usable_labels(const ModelHeader& header) {
   if (labels.size() > kMostLabels) {
     throw Error("a model can have {} labels at most", format_count(kMostLabels));
   }
+  refuse_lookalike_labels(labels);
   if (!header.options.positive.empty() && !header.positive()) {
     throw Error("--positive: no message has the label '{}'; the first labels are '{}' and '{}'",
                 excerpt(header.options.positive), excerpt(labels[0].name), excerpt(labels[1].name));

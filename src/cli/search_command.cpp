@@ -4,8 +4,11 @@
 
 #include "base/units.h"
 #include "cli/command.h"
+#include "cli/input_flags.h"
 #include "cli/job.h"
 #include "cli/terminal.h"
+#include "formats/ascii.h"
+#include "input/file_list.h"
 #include "search/query_batch.h"
 
 namespace thresher {
@@ -18,6 +21,9 @@ constexpr auto kResultFormats = [] {
   *std::ranges::copy(kRowFormats, formats.begin()).out = {"trec", RowFormat::kSpaced};
   return formats;
 }();
+
+constexpr auto kQueryFileFlags = std::to_array<std::string_view>(
+    {"--text-field", "--id-field", "--header", "--encoding", "--on-error"});
 
 class SearchCommand final : public Command {
  public:
@@ -34,10 +40,18 @@ class SearchCommand final : public Command {
     flags.toggle("--explain", "Add what each word gave to the score", explain_);
     flags.choice("--syntax", "Off takes the text as words only (the default with --queries)",
                  kOnOrOff, syntax_);
-    flags.text("--queries", "FILE", "Run lines of an id, a tab and a query", queries_);
+    flags.text("--queries", "FILE", "Run lines of an id, a tab and a query; or CSV or JSON",
+               queries_);
     flags.real("--k1", "BM25: how much repeats count (default 1.2)", options_.bm25.k1, 0,
                Bm25Parameters::kGreatestK1);
     flags.real("--b", "BM25: how much length counts (default 0.75)", options_.bm25.b, 0, 1);
+    Flags reading;
+    declare_input(reading, input_);
+    flags.group("The file of --queries");
+    for (const Flag& flag : reading.all()) {
+      if (std::ranges::count(kQueryFileFlags, flag.names) == 0) continue;
+      flags.add(flag.names, flag.value, flag.help, flag.set).repeats = flag.repeats;
+    }
     flags.group("Output");
     flags
         .text("-o,--output", "PATH", "Where the results go (default: standard output)", job_.output)
@@ -60,7 +74,7 @@ class SearchCommand final : public Command {
                            {job_.row_format(), is_batch, count_, explain_, shows_bold()}};
     Job job(job_);
     if (is_batch) {
-      job.read({.paths = {queries_}, .format = InputFormat::kLines});
+      job.read(query_file());
       run_queries(job.runner(), search, job.results());
     } else {
       run_query(job.runner(), search, query(), job.results());
@@ -73,6 +87,20 @@ class SearchCommand final : public Command {
   }
 
  private:
+  InputOptions query_file() const {
+    InputOptions input = input_;
+    input.paths = {queries_};
+    const std::string name = to_lower(base_name(queries_));
+    const auto says = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+    if (!says(".csv") && !says(".json") && !says(".ndjson")) {
+      const bool has_columns =
+          !input.text_fields.empty() || !input.id_field.empty() || input.header;
+      input.format = has_columns ? InputFormat::kTsv : InputFormat::kLines;
+    }
+    if (input.id_field.empty() && input.header == false) input.id_field = "1";
+    return input;
+  }
+
   std::string query() const {
     std::string text = words_[0];
     for (const std::string& word : std::span(words_).subspan(1)) (text += ' ') += word;
@@ -96,6 +124,7 @@ class SearchCommand final : public Command {
   std::string folder_;
   std::vector<std::string> words_;
   std::string queries_;
+  InputOptions input_ = query_input();
   std::optional<bool> syntax_;
   bool count_ = false;
   bool explain_ = false;

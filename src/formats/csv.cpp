@@ -116,7 +116,8 @@ void CsvRow::undouble_quotes() {
 }
 
 bool CsvRow::is_blank() const {
-  if (cells_.size() == 1) return trimmed(text_).empty();
+  // Windows' `copy` ends the files that it joins with Ctrl-Z.
+  if (cells_.size() == 1) return trimmed(text_).empty() || text_ == "\x1A";
   return std::ranges::all_of(cells_, [](std::string_view cell) { return trimmed(cell).empty(); });
 }
 

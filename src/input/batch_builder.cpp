@@ -6,6 +6,7 @@
 #include "formats/byte_scan.h"
 #include "formats/json_string.h"
 #include "formats/text_encoding.h"
+#include "formats/tidy_name.h"
 
 namespace thresher {
 namespace {
@@ -62,12 +63,20 @@ void BatchBuilder::put(Role role, std::string_view value) {
     field_ends_.push_back(text_.size());
     return;
   }
-  if (value.empty() || (role == Role::kLabel && options_.labels != LabelSource::kField)) return;
+  if (role == Role::kLabel && options_.labels != LabelSource::kField) return;
+  std::string room;
+  if (role == Role::kLabel) value = tidy_name(value, room);
+  if (value.empty()) return;
   if (entries_.back().name(role) == 0) {
     check_encoding(value);
     set_name(role, value);
   } else if (role == Role::kLabel) {
     throw BadRecord("the record has more than one {}", options_.label_names.noun);
+  } else if (role == Role::kId && value != names_[entries_.back().name(role)]) {
+    throw BadRecord(
+        "the record has more than one {}; if it holds several records, give each an object of its "
+        "own",
+        options_.id_names.noun);
   }
 }
 
@@ -115,7 +124,8 @@ void BatchBuilder::end_record() {
   if (entry.name(Role::kId) == 0) set_default_id();
   if (options_.labels == LabelSource::kNone) return;
   if (options_.labels != LabelSource::kField) {
-    set_name(Role::kLabel, file_->label);
+    std::string room;
+    set_name(Role::kLabel, tidy_name(file_->label, room));
     return;
   }
   if (entry.name(Role::kLabel) == 0) {

@@ -9,9 +9,7 @@
 #include "formats/faults.h"
 
 namespace thresher {
-namespace {
 
-// "Order ID", "order_id" and "OrderId" fold alike, but "_id" and "id" stay apart.
 std::string fold_name(std::string_view name) {
   name = trimmed(name);
   std::string folded;
@@ -30,8 +28,6 @@ std::string fold_name(std::string_view name) {
   folded.erase(std::remove_if(folded.begin() + 1, folded.end(), is_joiner), folded.end());
   return folded;
 }
-
-}  // namespace
 
 size_t column_number(std::string_view name) {
   size_t number = 0;
@@ -61,7 +57,9 @@ FieldPlan::FieldPlan(const InputOptions& options)
   add(Role::kId, options.id_names, options.id_field, false);
   add(Role::kLabel, options.label_names, options.label_field, false);
   add(Role::kTitle, {"title", "", {"title"}}, "", false);
-  add(Role::kUrl, {"url", "", {"url"}}, "", false);
+  // A URL stands in for a missing id. In an order it is a product's or the shop's.
+  add(Role::kUrl, options.rows_are_lists ? FieldNames() : FieldNames{"url", "", {"url"}}, "",
+      false);
 }
 
 void FieldPlan::add(Role role, FieldNames names, const std::string& requested, bool is_body) {
@@ -103,9 +101,18 @@ std::string FieldPlan::missing(uint32_t slot, std::span<const std::string> field
   if (slots_[slot].requested) {
     return fmt::format("no field \"{}\" for {}; {}", usual.front(), option, existing);
   }
+  std::string otherwise = slots_[slot].role == Role::kLabel ? ", or use --label-from" : "";
+  // An export may wrap its records, as in {"data": [...]}.
+  for (const std::string& field : fields) {
+    const size_t dot = field.find('.');
+    if (dot == std::string::npos || !otherwise.empty()) continue;
+    if (std::ranges::count(match(field.substr(dot + 1), 0).matches, slot, &Match::slot) == 0)
+      continue;
+    otherwise = fmt::format(", or if \"{0}\" lists the records, take them out with jq '.{0}'",
+                            field.substr(0, dot));
+  }
   return fmt::format("no {} field (looked for {}); {}. Choose one with {}{}", noun,
-                     comma_list(usual), existing, option,
-                     slots_[slot].role == Role::kLabel ? ", or use --label-from" : "");
+                     comma_list(usual), existing, option, otherwise);
 }
 
 }  // namespace thresher

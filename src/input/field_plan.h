@@ -69,6 +69,9 @@ class FieldPlan {
   bool needs_label_;
 };
 
+// "Order ID", "order_id" and "OrderId" fold alike, but "_id" and "id" stay apart.
+std::string fold_name(std::string_view name);
+
 // The column that a field's name such as "2" stands for; zero if it is no such number.
 size_t column_number(std::string_view name);
 

@@ -93,6 +93,7 @@ bool has_columns(Rows rows) {
 InputFormat format_of_lists(const InputFile& file, std::string_view opening) {
   size_t lines = 0;
   size_t json = 0;
+  size_t delimited = 0;
   for (std::string_view rest = opening; !rest.empty();) {
     const size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
     const std::string_view line = trimmed(rest.substr(0, end));
@@ -101,6 +102,7 @@ InputFormat format_of_lists(const InputFile& file, std::string_view opening) {
     if (lines++ == 0 && (line == "[" || line == "{" || line.starts_with("[{"))) {
       return InputFormat::kJson;
     }
+    if (line.find_first_of(",;") != std::string_view::npos) ++delimited;
     if (line.starts_with("{\"") || line.starts_with("{ ") ||
         (line.starts_with('[') && line.ends_with(']')))
       ++json;
@@ -108,7 +110,8 @@ InputFormat format_of_lists(const InputFile& file, std::string_view opening) {
   // A live pipe may have shown nothing yet, and JSON is the one format that cannot be misread.
   if (2 * json >= lines || (json > 0 && lines < kManyRows)) return InputFormat::kJsonLines;
   const std::string name = to_lower(base_name(file.path));
-  if (name.ends_with(".dat") || name.find(".dat.") != std::string::npos) return InputFormat::kLines;
+  const bool is_dat = name.ends_with(".dat") || name.find(".dat.") != std::string::npos;
+  if (is_dat && 2 * delimited <= lines) return InputFormat::kLines;
   const bool is_delimited = opening.find_first_of(",;\t") != std::string_view::npos;
   return is_delimited ? InputFormat::kCsv : InputFormat::kLines;
 }

@@ -1,7 +1,9 @@
 #include "input/table_layout.h"
 
 #include <algorithm>
+#include <set>
 
+#include "formats/ascii.h"
 #include "formats/byte_scan.h"
 #include "formats/faults.h"
 #include "formats/text_encoding.h"
@@ -47,6 +49,7 @@ class LayoutFinder {
 
   TableLayout find() {
     layout_.dialect = table_.dialect;
+    layout_.holds_codes = options_.rows_are_lists;
     if (table_.rows.empty() && is_whole_) return layout_;
     if (table_.rows.empty()) throw DamagedData("the table opens with too many blank rows");
     if (table_.header) {
@@ -57,6 +60,7 @@ class LayoutFinder {
       use_numbers();
     }
     if (!layout_.rows_are_lists) add_columns();
+    if (!table_.header && !options_.header && plan_.needs_label()) refuse_unknown_header();
     if (file_.format == InputFormat::kCsv || table_.dialect.delimiter != '\t') {
       log_.add_detail(file_.format, std::string(name_of(kDelimiters, table_.dialect.delimiter)));
     }
@@ -83,6 +87,7 @@ class LayoutFinder {
   void use_header(const Row& header) {
     layout_.data_offset = header.end;
     layout_.data_line = header.next_line;
+    if (header.filled > 1) layout_.header = header.text;
     layout_.width = header.cells.size();
     std::vector<uint32_t> best_ranks(positions_.size(), UINT32_MAX);
     Positions rivals(positions_.size());
@@ -125,13 +130,45 @@ class LayoutFinder {
     }
     if (has_defaults && options_.text_fields.empty()) claim_free_column(Role::kText);
 
-    layout_.last_takes_rest = is_tsv;
+    layout_.last_takes_rest = is_tsv && !table_.dialect.quoting;
     layout_.width = std::ranges::max(positions_).value_or(0) + 1;
-    if (!is_tsv) {
+    if (!layout_.last_takes_rest) {
       layout_.width = std::max(layout_.width, width_of(first_row()));
     } else if (!options_.text_fields.empty()) {
       layout_.width = std::max(layout_.width, width_of(narrowest));
     }
+  }
+
+  // A header in other words, such as "v1, v2", would become a label with one message. It is a short
+  // first row whose label never returns, where the others do.
+  void refuse_unknown_header() {
+    constexpr size_t kLongestName = 24;
+    const size_t column = position_of(Role::kLabel).value_or(0);
+    const Row& first = first_row();
+    const auto is_name = [](const std::string& cell) {
+      return cell.size() <= kLongestName && std::ranges::count(cell, ' ') < 2;
+    };
+    if (column >= first.cells.size() || !std::ranges::all_of(first.cells, is_name)) return;
+    std::set<std::string, std::less<>> labels;
+    size_t rows = 0;
+    size_t length = 0;
+    CsvRow row;
+    for (std::string_view rest = sample_.substr(first.end); !rest.empty();) {
+      row.read(rest, table_.dialect);
+      if (column >= row.cells().size() || row.is_blank()) continue;
+      labels.emplace(trimmed(row.cells()[column]));
+      ++rows;
+      length += row.text().size();
+    }
+    if (labels.size() < 2 || 2 * labels.size() > rows || labels.contains(first.cells[column]) ||
+        4 * length < 5 * rows * first.text.size()) {
+      return;
+    }
+    throw DamagedData(
+        "line {} ({}) looks like a header or title, but has no usual names. Remove it, or give "
+        "--header yes with {} and {}; if it is a message, give --header no",
+        first.line, comma_list(listed(first)), options_.label_names.option,
+        options_.text_names.option);
   }
 
   void claim_free_column(Role role) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,9 +21,11 @@ struct TableLayout {
   CsvDialect dialect;
   size_t data_offset = 0;  // Past any title and header.
   uint64_t data_line = 1;
+  std::string header;  // As written, if it has several names. Files that were joined repeat it.
   size_t width = 0;
   std::vector<Column> columns;
   bool rows_are_lists = false;   // Every cell is a text, and there are no columns.
+  bool holds_codes = false;      // Cells are compared, so a rounded number cannot be read.
   bool last_takes_rest = false;  // Further delimiters belong to the last column.
 };
 

@@ -22,7 +22,8 @@ std::vector<Row> opening_rows(std::string_view sample, bool is_whole, CsvDialect
     const uint64_t first_line = std::exchange(line, line + row.lines());
     const bool is_cut = !is_whole && rest.empty() && !sample.ends_with(dialect.line_end);
     if (row.is_blank() || (is_cut && !rows.empty())) continue;
-    Row& added = rows.emplace_back(Row{{}, 0, first_line, line, sample.size() - rest.size()});
+    Row& added =
+        rows.emplace_back(Row{{}, row.text(), 0, first_line, line, sample.size() - rest.size()});
     for (const std::string_view cell : row.cells()) {
       added.cells.emplace_back(trimmed(cell));
       if (!added.cells.back().empty()) ++added.filled;
@@ -101,6 +102,33 @@ bool has_stray_quote(std::string_view sample, bool is_whole, CsvDialect dialect)
   return false;
 }
 
+// Without a header, quotes are text, unless they enclose every first cell or hold a row together.
+bool needs_quoting(const std::vector<Row>& quoted, const std::vector<Row>& unquoted) {
+  if (quoted.empty() || split_rows(quoted) < quoted.size()) return false;
+  return split_rows(unquoted) < unquoted.size() ||
+         std::ranges::all_of(quoted, [](const Row& row) { return row.text.starts_with('"'); });
+}
+
+// Whether every comma could be a decimal one, as in "0,5 l", or stand in a sentence.
+bool commas_may_be_text(std::string_view row) {
+  const auto is_digit = [&](size_t at) {
+    return at < row.size() && row[at] >= '0' && row[at] <= '9';
+  };
+  for (size_t at = row.find(','); at != std::string_view::npos; at = row.find(',', at + 1)) {
+    if (!row.substr(at + 1).starts_with(' ') && !(is_digit(at - 1) && is_digit(at + 1)))
+      return false;
+  }
+  return true;
+}
+
+// How well a delimiter fits rows that have no header to go by.
+size_t fit_of(const std::vector<Row>& rows, char delimiter) {
+  const size_t fit = split_rows(rows) + regularity(rows);
+  const bool beats_commas = delimiter != ',' && 2 * split_rows(rows) > rows.size() &&
+                            std::ranges::all_of(rows, commas_may_be_text, &Row::text);
+  return beats_commas ? fit + (2 * rows.size()) : fit;
+}
+
 }  // namespace
 
 TableOpening examine_table(std::string_view sample, bool is_whole, InputFormat format,
@@ -123,16 +151,16 @@ TableOpening examine_table(std::string_view sample, bool is_whole, InputFormat f
     // Among equals the first wins.
     const size_t named = names == Names::kNone ? 0 : table.rows[*table.header].filled;
     if (is_tsv && delimiter != '\t' && named < 2) continue;  // Only a header can overrule the name.
-    const std::tuple score(names, named,
-                           named > 0 ? 0 : split_rows(table.rows) + regularity(table.rows));
+    const std::tuple score(names, named, named > 0 ? 0 : fit_of(table.rows, delimiter));
     if (!best_score || score > *best_score) {
       best = std::move(table);
       best_score = score;
     }
   }
   if (is_tsv && !best.header && best.dialect.quoting) {
-    best.dialect.quoting = false;
-    best.rows = opening_rows(sample, is_whole, best.dialect);
+    std::vector<Row> unquoted = opening_rows(sample, is_whole, {'\t', line_end, false});
+    best.dialect.quoting = needs_quoting(best.rows, unquoted);
+    if (!best.dialect.quoting) best.rows = std::move(unquoted);
     best.doubted_header.reset();
   }
   return best;

@@ -15,6 +15,7 @@ namespace thresher {
 struct TableOpening {
   struct Row {
     std::vector<std::string> cells;  // Trimmed.
+    std::string_view text;           // As written, in the sample.
     size_t filled;                   // The number that are not empty.
     uint64_t line;
     uint64_t next_line;

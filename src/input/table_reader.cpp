@@ -2,6 +2,7 @@
 
 #include "formats/ascii.h"
 #include "formats/byte_scan.h"
+#include "formats/text_encoding.h"
 #include "input/decode_space.h"
 #include "input/table_layout.h"
 
@@ -24,10 +25,30 @@ void check_shape(const CsvRow& row, const TableLayout& layout, InputFormat forma
   }
 }
 
+bool repeats_header(const CsvRow& row, const TableLayout& layout) {
+  std::string_view text = row.text();
+  if (text.starts_with(kUtf8Mark.bytes)) text.remove_prefix(kUtf8Mark.bytes.size());
+  return !text.empty() && text == layout.header;
+}
+
+// A spreadsheet saves a barcode or a long order number as 4.60123E+12, and so makes many into one.
+void refuse_rounded(std::string_view cell) {
+  if (cell.size() < 5 || cell[cell.size() - 3] != '+' || cell[cell.size() - 4] != 'E' ||
+      cell.find_first_not_of("0123456789.,") != cell.size() - 4) [[likely]] {
+    return;
+  }
+  throw BadRecord(
+      "a spreadsheet has rounded a long number to {}; format its column as text, and export the "
+      "original again",
+      excerpt(cell));
+}
+
 void put_list(const CsvRow& row, BatchBuilder& batch) {
   batch.mark_list();
   for (const std::string_view cell : row.cells()) {
-    if (const std::string_view item = trimmed(cell); !item.empty()) batch.put(Role::kText, item);
+    const std::string_view item = trimmed(cell);
+    refuse_rounded(item);
+    if (!item.empty()) batch.put(Role::kText, item);
   }
 }
 
@@ -43,6 +64,7 @@ void put_columns(const CsvRow& row, const TableLayout& layout, BatchBuilder& bat
     if (layout.last_takes_rest && position + 1 == layout.width) {
       cell = {cell.data(), row.text().data() + row.text().size()};
     }
+    if (layout.holds_codes && is_needed) refuse_rounded(cell);
     batch.put(role, role == Role::kText ? cell : trimmed(cell));
   }
 }
@@ -61,7 +83,7 @@ class TablePiece final : public FilePiece {
     BatchBuilder& batch = space.batch;
     for (CsvRow row; !rest_.empty() && !batch.full(); line_ += row.lines()) {
       row.read(rest_, layout_->dialect);
-      if (row.is_blank()) continue;
+      if (row.is_blank() || repeats_header(row, *layout_)) continue;
       batch.add(file, line_, [&] {
         check_shape(row, *layout_, file.format);
         if (layout_->rows_are_lists) {

@@ -1,5 +1,7 @@
 #include "live/order_lines.h"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -15,13 +17,59 @@ namespace {
 constexpr auto kGoods = std::to_array<std::string_view>(
     {"milk", "coffee", "beer", "fish", "wine", "flower", "water", "golf", "egg", "icecream", "CD"});
 
+// JSON has no zero bytes, so they can hold the place of a digest.
+constexpr std::string_view kDigestRoom("#\0\0\0\0\0\0\0\0\0\0\0\0\"", 14);
+constexpr size_t kDigestSize = kDigestRoom.size() - 2;
+
+void put_order_line(Bytes& out, std::string_view id, bool needs_digest,
+                    std::span<const std::string_view> items) {
+  using namespace std::string_view_literals;
+  out.append(R"({"id":)"sv);
+  put_json_string(out, id);
+  if (needs_digest) {
+    out.resize(out.size() - 1);  // The closing quote.
+    out.append(kDigestRoom);
+  }
+  out.append(R"(,"items":[)"sv);
+  for (size_t index = 0; index < items.size(); ++index) {
+    out.append(index == 0 ? R"({"name":)"sv : R"(,{"name":)"sv);
+    put_json_string(out, items[index]);
+    out.append(R"(,"count":1})"sv);
+  }
+  out.append("]}\n"sv);
+}
+
+// Fills in the digests. It takes whole lines, in order.
+class DigestSink final : public Sink {
+ public:
+  explicit DigestSink(Sink& out) : out_(out) {}
+
+  void write(std::string_view lines) override {
+    filled_.clear();
+    filled_.append(lines);
+    for (size_t room = 0, end = 0; (room = lines.find('\0', end)) != std::string_view::npos;) {
+      end = lines.find('\n', room);
+      digest_ = XXH3_64bits_withSeed(&lines[room], end - room, digest_);
+      for (size_t digit = 0; digit < kDigestSize; ++digit) {
+        filled_[room + digit] = "0123456789abcdef"[(digest_ >> (4 * digit)) & 15];
+      }
+    }
+    out_.write(view(filled_));
+  }
+
+ private:
+  Sink& out_;
+  Bytes filled_;
+  uint64_t digest_ = 0;
+};
+
 class OrderWriter final : public BasketConsumer {
  public:
   void take(const Baskets& baskets, Task& task) override {
     for (size_t index = 0; index < baskets.size(); ++index) {
       names_.clear();
       for (const uint32_t item : baskets[index]) names_.push_back(baskets.names[item]);
-      put_order_line(task.output(0), (*baskets.ids)[index], names_);
+      put_order_line(task.output(0), (*baskets.ids)[index], baskets.id_is_place[index], names_);
       if (index % 256 == 0) task.offer_output();
     }
   }
@@ -90,24 +138,12 @@ class Generator {
 
 }  // namespace
 
-void put_order_line(Bytes& out, std::string_view id, std::span<const std::string_view> items) {
-  using namespace std::string_view_literals;
-  out.append(R"({"id":)"sv);
-  put_json_string(out, id);
-  out.append(R"(,"items":[)"sv);
-  for (size_t index = 0; index < items.size(); ++index) {
-    out.append(index == 0 ? R"({"name":)"sv : R"(,{"name":)"sv);
-    put_json_string(out, items[index]);
-    out.append(R"(,"count":1})"sv);
-  }
-  out.append("]}\n"sv);
-}
-
 void write_orders(Runner& runner, const BasketOptions& options, Sink& out) {
+  DigestSink digests(out);
   read_baskets(runner, options,
                {.name = "writing orders",
                 .make_consumer = maker<OrderWriter>(),
-                .outputs = {&out},
+                .outputs = {&digests},
                 .keep_ids = true});
 }
 
@@ -115,7 +151,8 @@ void generate_orders(const GeneratorOptions& options, Sink& out) {
   Generator generator(options);
   Bytes lines;
   for (uint64_t order = 1; order <= options.orders; ++order) {
-    put_order_line(lines, fmt::format("{}-{}", options.seed, order), generator.next_basket());
+    put_order_line(lines, fmt::format("{}-{}", options.seed, order), false,
+                   generator.next_basket());
     if (lines.size() < 256 * kKiB && order < options.orders) continue;
     out.write(view(lines));
     lines.clear();

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <string_view>
 
 #include "base/sink.h"
 #include "engine/stage.h"
@@ -11,9 +9,9 @@
 
 namespace thresher {
 
-void put_order_line(Bytes& out, std::string_view id, std::span<const std::string_view> items);
-
-// Writes the baskets that `runner` reads, whole lines at a time.
+// Writes the baskets that `runner` reads, whole lines at a time. One without an id is named by its
+// place and a digest of all orders up to it, so that the same input gives the same ids, and another
+// input under the same name does not.
 void write_orders(Runner& runner, const BasketOptions& options, Sink& out);
 
 struct GeneratorOptions {

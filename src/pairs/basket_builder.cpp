@@ -4,6 +4,7 @@
 
 #include "formats/ascii.h"
 #include "formats/faults.h"
+#include "formats/tidy_name.h"
 #include "text/byte_scan.h"
 
 namespace thresher {
@@ -13,19 +14,6 @@ namespace {
 constexpr size_t kWaitingBytes = 16 * kKiB;
 // A line up to this long cannot be over the limit.
 constexpr size_t kShortLine = 2 * (kLargestBasket - 1);
-
-std::string_view trimmed_item(std::string_view item) {
-  constexpr std::string_view kNoBreakSpace = "\u00A0";
-  for (item = trimmed(item);; item = trimmed(item)) {
-    if (item.starts_with(kNoBreakSpace)) {
-      item.remove_prefix(kNoBreakSpace.size());
-    } else if (item.ends_with(kNoBreakSpace)) {
-      item.remove_suffix(kNoBreakSpace.size());
-    } else {
-      return item;
-    }
-  }
-}
 
 bool is_line(const Record& record) {
   return record.format == InputFormat::kLines || is_document(record.format);
@@ -53,11 +41,11 @@ void BasketBuilder::add(const Record& record) {
   for (const std::string_view field : record.fields) {
     at_spaces ? add_line(field) : add_cell(field);
   }
-  end_basket(record.id);
+  end_basket(record.id, record.id_is_place);
 }
 
 void BasketBuilder::add_line(std::string_view line) {
-  if (line.size() <= kShortLine) {
+  if (line.size() <= kShortLine && is_plain_ascii(line)) {
     set_waiting_lines(true);
     text_.append(line);
     text_.push_back(' ');
@@ -65,7 +53,7 @@ void BasketBuilder::add_line(std::string_view line) {
   }
   for (line = trimmed(line); !line.empty() && !over_limit_; line = trimmed(line)) {
     const auto size = static_cast<size_t>(std::ranges::find_if(line, is_space) - line.begin());
-    add_word(line.substr(0, size));
+    add_item(line.substr(0, size));
     line.remove_prefix(size);
   }
 }
@@ -81,7 +69,7 @@ void BasketBuilder::add_cell(std::string_view cell) {
 }
 
 void BasketBuilder::add_item(std::string_view item) {
-  item = trimmed_item(item);
+  item = tidy_name(item, room_);
   if (!item.empty() && !over_limit_) add_word(item);
 }
 
@@ -94,7 +82,7 @@ void BasketBuilder::add_word(std::string_view word) {
   if (text_.size() >= kWaitingBytes) settle();
 }
 
-void BasketBuilder::end_basket(std::string_view id) {
+void BasketBuilder::end_basket(std::string_view id, bool id_is_place) {
   if (std::exchange(open_words_, 0) > kLargestBasket) settle();
   if (std::exchange(over_limit_, false)) {
     items_.resize(items_.size() - open_size());
@@ -102,7 +90,10 @@ void BasketBuilder::end_basket(std::string_view id) {
     throw BadRecord("the basket is over the limit of 10,000 distinct items");
   }
   waiting_ends_.push_back(static_cast<uint32_t>(text_.size()));
-  if (keep_ids_) ids_.push_back(id);
+  if (keep_ids_) {
+    ids_.push_back(id);
+    id_is_place_.push_back(id_is_place);
+  }
   if (text_.size() >= kWaitingBytes) settle();
 }
 
@@ -158,7 +149,7 @@ Baskets BasketBuilder::baskets() {
   settle();
   names_.resize(vocabulary_.size());
   for (uint32_t item = 0; item < names_.size(); ++item) names_[item] = vocabulary_[TermId{item}];
-  return {names_, items_, ends_, keep_ids_ ? &ids_ : nullptr};
+  return {names_, items_, ends_, keep_ids_ ? &ids_ : nullptr, id_is_place_};
 }
 
 void BasketBuilder::clear() {
@@ -171,6 +162,7 @@ void BasketBuilder::clear() {
   items_.clear();
   ends_.clear();
   ids_.clear();
+  id_is_place_.clear();
 }
 
 }  // namespace thresher

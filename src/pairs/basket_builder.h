@@ -20,7 +20,7 @@ enum class RecordKind : uint8_t {
 
 RecordKind kind_of(const Record& record, const BasketOptions& options);
 
-// Trims and numbers the items of baskets, and drops those that a basket repeats. Not thread-safe.
+// Tidies and numbers the items of baskets, and drops those that a basket repeats. Not thread-safe.
 class BasketBuilder {
  public:
   BasketBuilder(BasketOptions options, bool keep_ids);
@@ -29,7 +29,7 @@ class BasketBuilder {
   void add(const Record& record);
   // The same in steps: any number of cells, and then the end.
   void add_cell(std::string_view cell);
-  void end_basket(std::string_view id);
+  void end_basket(std::string_view id, bool id_is_place = false);
 
   size_t size() const { return ends_.size() + waiting_ends_.size(); }
   bool full() const { return size() == Baskets::kMost; }
@@ -56,6 +56,7 @@ class BasketBuilder {
   Buffer<uint32_t> waiting_ends_;  // Of baskets, in `text_`.
   size_t open_words_ = 0;          // Given to the basket that has not ended, repeats included.
   bool over_limit_ = false;        // Of that basket.
+  std::string room_;
   Bytes scanned_;
   Buffer<uint64_t> scan_masks_;
   Buffer<TermId> numbers_;
@@ -66,6 +67,7 @@ class BasketBuilder {
   Buffer<uint32_t> items_;
   Buffer<uint32_t> ends_;
   StringList ids_;
+  Buffer<bool> id_is_place_;
   Buffer<std::string_view> names_;
 };
 

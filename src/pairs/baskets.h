@@ -18,6 +18,7 @@ struct Baskets {
   std::span<const uint32_t> items;          // Each basket's distinct items, basket after basket.
   std::span<const uint32_t> ends;           // Of each basket in `items`.
   const StringList* ids = nullptr;          // Of each basket, if they were asked for.
+  std::span<const bool> id_is_place;        // Beside each id: it is only "path:line".
 
   size_t size() const { return ends.size(); }
   std::span<const uint32_t> operator[](size_t index) const {

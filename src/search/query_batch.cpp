@@ -1,6 +1,10 @@
 #include "search/query_batch.h"
 
+#include <algorithm>
+
 #include "formats/ascii.h"
+#include "formats/csv.h"
+#include "input/field_plan.h"
 #include "output/row_sink.h"
 
 namespace thresher {
@@ -17,13 +21,14 @@ class QueryMapper final : public Mapper {
   void map(Batch batch, Task& task) override {
     for (const Record& record : batch) {
       if (record.fields.empty() || trimmed(record.fields[0]).empty()) continue;
-      const std::string_view line = record.fields[0];
-      const size_t tab = line.find('\t');
-      if (tab == std::string_view::npos) {
-        throw Error("{}: there is no tab; each line is an id, a tab and a query", record.id);
-      }
       try {
-        answer(line.substr(0, tab), line.substr(tab + 1), task);
+        if (record.format == InputFormat::kLines) {
+          answer_line(record.fields[0], task);
+        } else {
+          std::string query;
+          for (const std::string_view field : record.fields) (query += field) += ' ';
+          answer(record.id, query, task);
+        }
       } catch (const DamagedData&) {
         throw;
       } catch (const Error& fault) {
@@ -43,6 +48,28 @@ class QueryMapper final : public Mapper {
   }
 
  private:
+  void answer_line(std::string_view line, Task& task) {
+    const size_t tab = line.find('\t');
+    if (tab == std::string_view::npos) {
+      throw Error("there is no tab; each line is an id, a tab and a query");
+    }
+    // A query's quotes make a phrase, unless the file quotes even its ids.
+    row_.read(line, {.delimiter = '\t', .quoting = line.starts_with('"')});
+    const std::span<const std::string_view> cells = row_.cells();
+    const std::string_view id = trimmed(cells[0]);
+    const std::string_view query = cells.size() == 2 ? cells[1] : row_.text().substr(tab + 1);
+    const bool is_header = is_among(names_.id_names, id) && is_among(names_.text_names, query);
+    if (!is_header && !row_.is_blank()) answer(id, query, task);
+  }
+
+  static bool is_among(const FieldNames& names, std::string_view cell) {
+    return std::ranges::any_of(names.usual, [folded = fold_name(cell)](const std::string& name) {
+      return fold_name(name) == folded;
+    });
+  }
+
+  const InputOptions names_ = query_input();
+  CsvRow row_;
   ResultForm form_;
   RowLayout layout_;
   SearchOptions options_;
@@ -50,6 +77,12 @@ class QueryMapper final : public Mapper {
 };
 
 }  // namespace
+
+InputOptions query_input() {
+  return {.read_titles = false,
+          .text_names = {"query", "--text-field", {"query", "text", "question"}},
+          .id_names = {"id", "--id-field", {"qid", "query_id", "id", "_id", "topic"}}};
+}
 
 void run_query(Runner& runner, const SearchJob& job, std::string_view query, Sink& out) {
   BytesSink held;  // So that a malformed query writes nothing, not even a header.

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/stage.h"
+#include "input/input_options.h"
 #include "search/result_rows.h"
 
 namespace thresher {
@@ -22,7 +23,10 @@ struct SearchJob {
 // Writes the rows of one query.
 void run_query(Runner& runner, const SearchJob& job, std::string_view query, Sink& out);
 
-// The same for each of the runner's records, which are lines of an id, a tab and a query.
+// How a file of queries names its fields.
+InputOptions query_input();
+
+// The same for each of the runner's records. One that is a line is an id, a tab and a query.
 void run_queries(Runner& runner, const SearchJob& job, Sink& out);
 
 }  // namespace thresher

@@ -127,7 +127,7 @@ COMPLETED = {
 
 
 def typed_into(shell, setup):
-    """Types each line and a Tab at a terminal, and returns the arguments that the shell then has."""
+    """Types each line and a Tab at a terminal, and returns the words that the shell then has."""
     child, terminal = pty.fork()
     if child == 0:
         os.execvpe(shell[0], shell, {**os.environ, "TERM": "dumb"})
