@@ -79,7 +79,7 @@ class CountingMapper final : public Mapper {
   Buffer<uint32_t> next_;
 };
 
-class Census final : public Sink {
+class Census final : public Findings {
  public:
   void write(std::string_view bytes) override {
     for (ByteReader in(bytes); !in.empty();) {
@@ -129,9 +129,11 @@ class Census final : public Sink {
 CountedMessages count_messages(Runner& runner, const TrainOptions& options, bool sample) {
   CountedMessages counted{.tallies = runner.make_shuffle(), .candidates = runner.make_shuffle()};
   Census census;
+  const bool reduced_twice = options.selection == Selection::kMultifactor;
   runner.map({.name = "counting",
               .make_mapper = maker<CountingMapper>(options, counted, sample),
-              .outputs = {&census}});
+              .outputs = {&census},
+              .feeds = reduced_twice ? nullptr : counted.tallies.get()});
   counted.labels = census.labels();
   return counted;
 }

@@ -65,7 +65,7 @@ class CandidateMerger final : public Reducer {
 };
 
 // Takes examples until one does not fit.
-class Collector final : public Sink {
+class Collector final : public Findings {
  public:
   Collector(uint64_t size, size_t labels) : room_(size), score_bytes_(labels * kBytesPerLabel) {}
 

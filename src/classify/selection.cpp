@@ -146,7 +146,7 @@ class FeatureScorer final : public Reducer {
 };
 
 // Keeps the best of a stream of scored features, holding half as many again at most.
-class BestFeatures final : public Sink {
+class BestFeatures final : public Findings {
  public:
   BestFeatures(size_t most, size_t labels) : most_(most), labels_(labels) {}
 

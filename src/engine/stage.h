@@ -33,7 +33,8 @@ class Task {
  public:
   virtual ~Task() = default;
 
-  // Counts from zero: in input order in a map stage, in key order in a reduce stage.
+  // Rises in input order in a map stage, and in key order in a reduce stage; only for_each counts
+  // from zero without gaps.
   virtual uint64_t number() const = 0;
   // The bytes that this task and its Mapper or Reducer may hold. Caches should keep to a quarter.
   virtual size_t memory_share() const = 0;
@@ -66,6 +67,9 @@ class Reducer {
   virtual void reduce(Slice& slice, Task& task) = 0;
 };
 
+// A stage's output on which later stages depend, so that a cluster takes it to their tasks too.
+class Findings : public Sink {};
+
 struct MapStage {
   std::string_view name;  // For the progress bar: "counting".
   std::function<std::unique_ptr<Mapper>()> make_mapper;
@@ -73,6 +77,9 @@ struct MapStage {
   // Sizes the batches: the memory that a mapper needs for a byte of the worst records, which is
   // text where no word repeats. The runner leaves room for half as much again.
   size_t expansion = 24;
+  // Promises that the next stage reduces this shuffle, and no other stage does. A cluster then runs
+  // the two as one job.
+  Shuffle* feeds = nullptr;
 };
 
 struct ReduceStage {

@@ -146,7 +146,8 @@ void list_postings(Runner& runner, const PostingsOptions& options, RowFormat for
   const std::unique_ptr<Shuffle> terms = runner.make_shuffle();
   const Plan plan{options, PostingsForm(options.layout, options.positions, format),
                   terms_of(options.terms, options.analysis), *terms};
-  runner.map({.name = "inverting", .make_mapper = maker<PostingsMapper>(plan)});
+  runner.map(
+      {.name = "inverting", .make_mapper = maker<PostingsMapper>(plan), .feeds = terms.get()});
   const std::unique_ptr<RowSink> rows = make_row_sink(plan.form.rows, out);
   runner.reduce(
       *terms,

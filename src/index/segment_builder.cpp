@@ -224,7 +224,8 @@ SegmentFile build_segment(Runner& runner, const IndexSettings& settings, Sink& o
       runner.map({.name = "inverting",
                   .make_mapper = maker<DocumentMapper>(plan),
                   .outputs = {&writer.texts(), &writer.names(), &writer.lengths()},
-                  .expansion = 32});
+                  .expansion = 32,
+                  .feeds = keys.get()});
   BatchCounts total{};
   for (ByteReader reader(view(mapped.shared)); !reader.empty();) {
     const auto batch = reader.fixed<BatchCounts>();

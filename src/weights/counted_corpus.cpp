@@ -72,7 +72,7 @@ class TermChooser final : public Reducer {
 
   void reduce(Slice& slice, Task& task) override {
     next_column_ = 0;
-    ties_left_ = task.number() < cutoff_.ties.size() ? cutoff_.ties[task.number()] : 0;
+    ties_left_ = cutoff_.ties.contains(task.number()) ? cutoff_.ties.at(task.number()) : 0;
     uint64_t terms = 0;
     uint64_t postings = 0;
     for (const Group& term : slice.groups()) {
@@ -82,7 +82,9 @@ class TermChooser final : public Reducer {
       ++terms;
       postings += term.count;
     }
-    replies_.send(task, *corpus_.batches, Origin{task.number()});
+    const Origin origin = task.new_origin();
+    replies_.send(task, *corpus_.batches, origin);
+    put_fixed(task.shared(), origin);
     put_varint(task.shared(), plan_.model != nullptr ? 0 : terms);
     task.counters().add(counter::kTerms, terms);
     task.counters().add(counter::kDroppedTerms, slice.groups().size() - terms);
@@ -131,7 +133,8 @@ void count_batches(Runner& runner, const CountingPlan& plan, Shuffle& terms,
   const StageResult result =
       runner.map({.name = "counting",
                   .make_mapper = maker<CountingMapper>(plan, terms, *corpus.batches),
-                  .expansion = plan.expansion});
+                  .expansion = plan.expansion,
+                  .feeds = plan.limits.max_features ? nullptr : &terms});
   for (ByteReader batches(view(result.shared)); !batches.empty();) {
     corpus.origins.push_back(batches.fixed<Origin>());
     corpus.first_rows.push_back(corpus.shape.rows);
@@ -160,7 +163,7 @@ void choose_terms(Runner& runner, const CountingPlan& plan, Shuffle& terms, Coun
                             .outputs = {plan.term_lines, model ? &*model : nullptr}});
   if (model) model->finish();
   for (ByteReader slices(view(result.shared)); !slices.empty();) {
-    corpus.first_columns.push_back(corpus.shape.columns);
+    corpus.first_columns[slices.fixed<Origin>()] = corpus.shape.columns;
     corpus.shape.columns += slices.varint();
   }
   corpus.shape.entries = result.counters[counter::kPostings];

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/stage.h"
@@ -46,9 +47,9 @@ struct CountedCorpus {
   Weighting weighting;
   CorpusSize size;  // The model's, if there is one.
   MatrixShape shape;
-  std::vector<uint64_t> first_columns;  // By the origin of an answer's part.
-  std::vector<Origin> origins;          // Of the batches, in order.
-  std::vector<uint64_t> first_rows;     // Of the same.
+  std::unordered_map<Origin, uint64_t> first_columns;  // By the origin of an answer's part.
+  std::vector<Origin> origins;                         // Of the batches, in order.
+  std::vector<uint64_t> first_rows;                    // Of the same.
 };
 
 // Reads the runner's input: a map stage counts, and a reduce stage chooses the terms.

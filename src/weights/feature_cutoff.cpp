@@ -56,7 +56,6 @@ FeatureCutoff find_feature_cutoff(Runner& runner, Shuffle& terms, const TermLimi
   for (const Bin& bin : bins) {
     if (wanted == 0) break;
     if (bin.occurrences != cutoff.occurrences) cutoff = {.occurrences = bin.occurrences};
-    cutoff.ties.resize(bin.slice + 1);
     cutoff.ties[bin.slice] = std::min(wanted, bin.terms);
     wanted -= cutoff.ties[bin.slice];
   }

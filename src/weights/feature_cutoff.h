@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <map>
 
 #include "engine/stage.h"
 #include "weights/term_limits.h"
@@ -10,8 +10,9 @@ namespace thresher {
 
 // Where --max-features ends the list of terms.
 struct FeatureCutoff {
-  uint64_t occurrences = 0;    // Terms with more are kept.
-  std::vector<uint64_t> ties;  // By slice: how many of its first terms with as many are kept too.
+  uint64_t occurrences = 0;  // Terms with more are kept.
+  // By task: how many of its slice's first terms with as many are kept too.
+  std::map<uint64_t, uint64_t> ties;
 };
 
 // In these shuffles a term's count is its document frequency, and each payload is a varint: its

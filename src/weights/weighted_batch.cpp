@@ -55,7 +55,7 @@ void WeightedBatch::read_answers(const Group& batch, Slice& slice) {
   idfs_.clear();
   columns_.clear();
   for (const Part& part : batch.parts.subspan(1)) {
-    const uint64_t first_column = corpus_.first_columns[static_cast<uint64_t>(part.origin)];
+    const uint64_t first_column = corpus_.first_columns.at(part.origin);
     for (ByteReader answers(slice.payload(part)); !answers.empty();) {
       const auto answer = answers.fixed<TermAnswer>();
       idfs_.push_back(answer.idf);

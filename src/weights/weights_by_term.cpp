@@ -128,7 +128,8 @@ void list_by_term(Runner& runner, const TfidfOptions& options, RowFormat format,
   const StageResult counted =
       runner.map({.name = "counting",
                   .make_mapper = maker<FrequencyMapper>(options.settings, *terms),
-                  .expansion = TermCounter::expansion(options.settings.ngrams)});
+                  .expansion = TermCounter::expansion(options.settings.ngrams),
+                  .feeds = terms.get()});
   const uint64_t documents = counted.counters[counter::kDocuments];
   options.limits.require_possible(documents);
   list(runner, *terms, {format, options.settings.weighting.idf, options.limits, documents, true},
