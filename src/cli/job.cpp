@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/units.h"
+#include "cli/host.h"
 #include "cli/terminal.h"
 #include "formats/ascii.h"
 #include "input/open_files.h"
@@ -44,6 +45,7 @@ class TerminalResults final : public File {
 RunOptions run_options(const JobFlags& flags) {
   RunOptions options = flags.run;
   if (!flags.quiet && isatty(STDERR_FILENO) != 0) options.progress = show_progress;
+  if (const Host* const host = Host::current()) options.progress = host->progress;
   return options;
 }
 
@@ -92,13 +94,20 @@ Job::Job(const JobFlags& flags)
       stats_(flags.stats.empty() ? nullptr : &files_.add(flags.stats)) {}
 
 void Job::read(const InputOptions& input, std::vector<std::string> other_outputs) {
+  if (const Host* const host = Host::current(); host != nullptr && host->input != nullptr) {
+    runner_.read_from(*host->input);
+    return;
+  }
   other_outputs.insert(other_outputs.end(), {flags_.output, flags_.stats});
   std::erase_if(other_outputs, [](const std::string& path) { return path.empty() || path == "-"; });
-  source_ = open_files(input, other_outputs);
+  source_ = open_files(input, other_outputs, flags_.run.threads);
   runner_.read_from(*source_);
 }
 
 File& Job::results() {
+  if (const Host* const host = Host::current(); host != nullptr && flags_.output == "-") {
+    return *host->results;
+  }
   if (!prints_to_terminal(flags_)) return files_.add(flags_.output);
   static TerminalResults terminal;
   return terminal;
@@ -114,6 +123,10 @@ void Job::finish() {
     stats_->write(json + fmt::format("  \"seconds\": {:.6f}\n}}\n", seconds.count()));
   }
   files_.commit();
+  if (Host* const host = Host::current()) {
+    host->summary = summary(seconds.count());
+    host->totals = runner_.totals();
+  }
   if (!flags_.quiet) print_message(summary(seconds.count()));
 }
 

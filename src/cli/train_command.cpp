@@ -70,7 +70,9 @@ class TrainCommand final : public Command {
     }
     const TrainOptions options = old ? old->header.options : training_.options();
     read_messages(job, input_, options);
-    File& file = job.files().add(job_.output, OutputFiles::Durability::kSynced);
+    File& file = job_.output == "-"
+                     ? job.results()
+                     : job.files().add(job_.output, OutputFiles::Durability::kSynced);
     const StoredModel model =
         old ? update_classifier(job.runner(), *old, append_ ? Update::kAdd : Update::kRemove)
             : train_classifier(job.runner(), options);

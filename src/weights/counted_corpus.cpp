@@ -11,7 +11,7 @@
 namespace thresher {
 namespace {
 
-enum Output : uint8_t { kTermLines, kSavedModel };
+enum Output : uint8_t { kTermLines, kSavedModel, kTermTotals };
 
 class PlainCounter final : public BatchCounter {
  public:
@@ -44,7 +44,7 @@ class CountingMapper final : public Mapper {
     BlockBuilder block(origin);
     for (size_t rank = 0; rank < counts.terms.size(); ++rank) {
       const std::span<const Posting> postings = counts.postings_of(rank);
-      if (plan_.limits.max_features) {
+      if (plan_.limits.max_features || plan_.term_totals != nullptr) {
         uint64_t occurrences = 0;
         for (const Posting posting : postings) occurrences += posting.count;
         put_varint(block.payload(), occurrences);
@@ -117,6 +117,12 @@ class TermChooser final : public Reducer {
     if (plan_.term_lines != nullptr) put_tsv_line(task.output(kTermLines), term.key);
     if (plan_.saved_model != nullptr)
       put_model_term(task.output(kSavedModel), term.key, term.count);
+    if (plan_.term_totals != nullptr) {
+      Bytes& totals = task.output(kTermTotals);
+      put_string(totals, term.key);
+      put_varint(totals, term.count);
+      put_varint(totals, occurrences_of(term, slice));
+    }
     return answer(term.count, next_column_++);
   }
 
@@ -157,10 +163,10 @@ void choose_terms(Runner& runner, const CountingPlan& plan, Shuffle& terms, Coun
     put_model_header(header, plan.settings, corpus.size);
     model.emplace(*plan.saved_model, kTfidfModelFile).write(view(header));
   }
-  const StageResult result =
-      runner.reduce(terms, {.name = "merging",
-                            .make_reducer = maker<TermChooser>(plan, corpus, cutoff),
-                            .outputs = {plan.term_lines, model ? &*model : nullptr}});
+  const StageResult result = runner.reduce(
+      terms, {.name = "merging",
+              .make_reducer = maker<TermChooser>(plan, corpus, cutoff),
+              .outputs = {plan.term_lines, model ? &*model : nullptr, plan.term_totals}});
   if (model) model->finish();
   for (ByteReader slices(view(result.shared)); !slices.empty();) {
     corpus.first_columns[slices.fixed<Origin>()] = corpus.shape.columns;

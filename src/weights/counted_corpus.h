@@ -29,6 +29,8 @@ struct CountingPlan {
   bool keep_terms = true;             // Whether later stages need the terms' texts.
   Sink* term_lines = nullptr;         // Receives the kept terms, a line each.
   Sink* saved_model = nullptr;        // Receives them as a model file.
+  // Receives each kept term as a string, then its documents and its occurrences as varints.
+  Sink* term_totals = nullptr;
   std::function<std::unique_ptr<BatchCounter>()> make_counter;  // Empty: a TermCounter's work.
   size_t expansion = TermCounter::expansion(settings.ngrams);   // As in MapStage.
 };
