@@ -1,8 +1,11 @@
 // The view of a catalogue: a tree of topics beside the one that is chosen.
 "use strict";
 
-/** `root` is the JSON that `thresher catalog` writes. The address's fragment names the topic. */
-function catalogView(root) {
+/**
+ * `root` is the JSON that `thresher catalog` writes. Gives {node, show}, where `show` opens the topic
+ * that the address's fragment names. A document links to `addressOf(id)`, or else to its own URL.
+ */
+function catalogView(root, addressOf = null) {
   const kPage = 40;
   const topics = new Map(); // By id, each before its subtopics.
   const parents = new Map();
@@ -20,7 +23,7 @@ function catalogView(root) {
   const link = (topic, words) => el("a", { href: `#topic=${topic.id}` }, name(topic, words));
   const pathTo = (topic) => (topic === root ? [root] : [...pathTo(parents.get(topic)), topic]);
   const leavesOf = (topic) => (topic.topics.length ? topic.topics.flatMap(leavesOf) : [topic]);
-  const count = (number, noun) => `${format.integer(number)} ${noun}${number === 1 ? "" : "s"}`;
+  const { count } = format;
   const detail = el("section", { class: "card detail", "aria-label": "Topic" });
   let chosen = null;
 
@@ -77,7 +80,7 @@ function catalogView(root) {
     function showMore() {
       for (const [{ id, title, url }, topic] of entries.slice(list.children.length, list.children.length + kPage)) {
         const text = userText(title || id);
-        const heading = /^https?:\/\//i.test(url) ? el("a", { href: url, rel: "noreferrer" }, text) : text;
+        const heading = addressOf ? el("a", { href: addressOf(id) }, text) : webLink(url, text);
         list.append(el("li", {}, heading, el("small", { class: "muted" }, userText(id), topic && [" · ", link(topic)])));
       }
       more.hidden = list.children.length === entries.length;
@@ -168,7 +171,7 @@ function catalogView(root) {
   }
 
   function followLink(event) {
-    const target = event.target.closest('a[href^="#"]');
+    const target = event.target.closest('a[href^="#topic="]');
     if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go(topics.get(target.hash.replace("#topic=", "")));
@@ -179,7 +182,5 @@ function catalogView(root) {
   const search = el("input", { type: "search", placeholder: label, "aria-label": label, oninput: showMatches });
   const tree = el("ul", { role: "tree", class: "card tree", "aria-label": "Topics", onkeydown: onKey }, treeItem(root));
   setAttributes(detail, { tabindex: -1, onclick: followLink });
-  addEventListener("popstate", () => open(named()));
-  open(named());
-  return el("div", { class: "catalog" }, search, tree, detail);
+  return { node: el("div", { class: "catalog" }, search, tree, detail), show: () => open(named()) };
 }

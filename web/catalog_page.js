@@ -1,3 +1,6 @@
 "use strict";
 
-fill(document.querySelector("main"), catalogView(pageData()));
+const catalog = catalogView(pageData());
+catalog.show();
+fill(document.querySelector("main"), catalog.node);
+addEventListener("popstate", catalog.show);

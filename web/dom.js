@@ -56,6 +56,11 @@ function userText(text, attributes = {}) {
   return el("bdi", { lang, ...attributes }, text);
 }
 
+/** `contents` as a link if `url`, which may be anything, leads to the web. */
+function webLink(url, contents) {
+  return /^https?:\/\//i.test(url) ? el("a", { href: url, rel: "noreferrer" }, contents) : contents;
+}
+
 const format = (() => {
   const formatter = (options) => {
     const numbers = new Intl.NumberFormat("en", options);
@@ -67,6 +72,7 @@ const format = (() => {
     number: formatter({ maximumSignificantDigits: 3 }), // 0.00123
     compact: formatter({ notation: "compact", maximumSignificantDigits: 3 }), // 1.2M
     percent: formatter({ style: "percent", maximumSignificantDigits: 3 }), // 12.3%
+    count: (number, noun) => `${format.integer(number)} ${noun}${number === 1 ? "" : "s"}`, // 2 topics
   };
 })();
 

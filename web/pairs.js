@@ -17,13 +17,16 @@ function pairsGraph(pairs, { mostItems = 56, mostPairs = 90 } = {}) {
   if (edges.length === 0) {
     return el("p", { class: "muted" }, "No pair is bought together more often than chance would have it.");
   }
+  // In an order that changing counts do not disturb.
+  const named = [...nodes.keys()].sort().map((name) => nodes.get(name));
+  edges.sort((first, second) => first.from.localeCompare(second.from) || first.to.localeCompare(second.to));
   return [
-    networkGraph([...nodes.values()], edges, "A graph of the strongest pairs. The table lists them too."),
+    networkGraph(named, edges, "A graph of the strongest pairs. The table lists them too."),
     el("p", { class: "muted" }, "Larger dots are in more orders, and thicker lines are stronger pairs. Point at an item to see its partners."),
   ];
 }
 
-function pairsTable(pairs) {
+function pairsTable() {
   const column = (title, key, numbers) => ({ title, value: (pair) => pair[key], format: numbers });
   const columns = [
     column("Item A", "a"),
@@ -35,25 +38,42 @@ function pairsTable(pairs) {
     column("Lift", "lift", format.number),
     column("Strength", "llr", format.number),
   ];
-  return [
-    el(
-      "p",
-      { class: "muted" },
-      "A → B is the share of orders with A that also have B. Lift is how many times more often the two meet " +
-        "than by chance. Strength is the log-likelihood ratio, which grows with both lift and orders.",
-    ),
-    sortableTable(columns, pairs, { filter: "Find an item" }),
-  ];
+  return sortableTable(columns, [], { filter: "Find an item" });
 }
 
-/** The parts of a page, from what put_pairs_view() wrote. */
-function pairsView({ orders, items, passed, pairs, note }) {
-  const totals = figures([
-    ["Orders", format.integer(orders)],
-    ["Items", format.integer(items)],
-    ["Pairs that pass", format.integer(passed)],
-  ]);
-  if (pairs.length === 0) return [totals, card("No pairs", el("p", {}, note))];
-  const title = pairs.length < passed ? `The ${format.integer(pairs.length)} strongest pairs` : "All pairs that pass";
-  return [totals, card("Strongest pairs", pairsGraph(pairs)), card(title, pairsTable(pairs))];
+/** Gives {totals, cards, update}: parts of a page, and what fills them from put_pairs_view()'s JSON. */
+function pairsView() {
+  const [totals, picture, why, table] = [el("div"), el("div"), el("p"), pairsTable()];
+  const key = el(
+    "p",
+    { class: "muted" },
+    "A → B is the share of orders with A that also have B. Lift is how many times more often the two meet " +
+      "than by chance. Strength is the log-likelihood ratio, which grows with both lift and orders.",
+  );
+  const cards = [card("No pairs", why), card("Strongest pairs", picture), card("", key, table)];
+  const [none, graph, listing] = cards;
+  for (const part of cards) part.hidden = true;
+
+  // The picture keeps still for whoever is pointing at it.
+  let due = null;
+  function redraw() {
+    if (!due || picture.querySelector(".faded")) return;
+    const scrolled = picture.firstChild?.scrollLeft;
+    fill(picture, pairsGraph(due)).firstChild.scrollLeft = scrolled;
+    due = null;
+  }
+  setAttributes(picture, { onpointerleave: redraw, onfocusout: () => setTimeout(redraw) });
+
+  function update({ orders, items, passed, pairs, note }) {
+    const numbers = { Orders: orders, Items: items, "Pairs that pass": passed };
+    fill(totals, figures(Object.entries(numbers).map(([label, number]) => [label, format.integer(number)])));
+    none.hidden = pairs.length > 0;
+    graph.hidden = listing.hidden = pairs.length === 0;
+    fill(why, note);
+    fill(listing.firstChild, pairs.length < passed ? `The ${format.integer(pairs.length)} strongest pairs` : "All pairs that pass");
+    table.setRows(pairs);
+    due = pairs;
+    redraw();
+  }
+  return { totals, cards, update };
 }

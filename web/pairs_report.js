@@ -1,3 +1,5 @@
 "use strict";
 
-fill(document.querySelector("main"), pairsView(pageData()));
+const pairs = pairsView();
+pairs.update(pageData());
+fill(document.querySelector("main"), pairs.totals, pairs.cards);

@@ -6,14 +6,15 @@
  * A column is {title, value, format, cell}. `value(row)` gives what it sorts by. With `format`, such
  * as format.integer, it holds numbers; without, users' text. `cell(row)` may draw the cell instead.
  * With `filter`, the label of a box, the rows can be narrowed to those that hold some text.
+ * The element's `setRows(rows)` changes them, and keeps the order, the filter and the number shown.
  */
 function sortableTable(columns, rows, { pageSize = 50, filter = null } = {}) {
   const collator = new Intl.Collator(undefined, { numeric: true });
   const body = el("tbody");
   const footer = el("p", { class: "table-footer", "aria-live": "polite" });
-  const more = el("button", { type: "button", onclick: showMore }, "Show more");
+  const more = el("button", { type: "button", onclick: () => showMore() }, "Show more");
   const count = el("span");
-  let sorted = rows;
+  let order = () => 0;
   let matching = rows;
   let wanted = "";
 
@@ -21,8 +22,8 @@ function sortableTable(columns, rows, { pageSize = 50, filter = null } = {}) {
   const contents = (column, row) =>
     column.cell ? column.cell(row) : (column.format ?? userText)(column.value(row));
 
-  function showMore() {
-    for (const row of matching.slice(body.rows.length, body.rows.length + pageSize)) {
+  function showMore(number = pageSize) {
+    for (const row of matching.slice(body.rows.length, body.rows.length + number)) {
       const cells = columns.map((column) => el("td", { class: alignment(column) }, contents(column, row)));
       body.append(el("tr", {}, cells));
     }
@@ -31,12 +32,12 @@ function sortableTable(columns, rows, { pageSize = 50, filter = null } = {}) {
     fill(count, `${format.integer(body.rows.length)} of ${format.integer(matching.length)}`);
   }
 
-  function show() {
+  function show(number) {
     const holds = (row) =>
       columns.some((column) => !column.format && String(column.value(row)).toLowerCase().includes(wanted));
-    matching = wanted ? sorted.filter(holds) : sorted;
+    matching = rows.filter((row) => !wanted || holds(row)).sort(order);
     fill(body);
-    showMore();
+    showMore(number);
   }
 
   function sortBy(column, header) {
@@ -46,7 +47,7 @@ function sortableTable(columns, rows, { pageSize = 50, filter = null } = {}) {
     header.setAttribute("aria-sort", descending ? "descending" : "ascending");
     const compare = column.format ? (a, b) => a - b : collator.compare;
     const sign = descending ? -1 : 1;
-    sorted = [...rows].sort((a, b) => sign * compare(column.value(a), column.value(b)));
+    order = (a, b) => sign * compare(column.value(a), column.value(b));
     show();
   }
 
@@ -55,16 +56,22 @@ function sortableTable(columns, rows, { pageSize = 50, filter = null } = {}) {
     show();
   }
 
+  function setRows(latest) {
+    rows = latest;
+    show(Math.max(body.rows.length, pageSize));
+  }
+
   const headers = columns.map((column, index) => {
     const button = el("button", { type: "button", onclick: () => sortBy(column, headers[index]) }, column.title);
     return el("th", { scope: "col", class: alignment(column) }, button);
   });
   show();
-  return el(
+  const table = el(
     "div",
     { class: "table" },
     filter && el("input", { type: "search", placeholder: filter, "aria-label": filter, oninput: narrow }),
     el("div", { class: "scroll" }, el("table", {}, el("thead", {}, el("tr", {}, headers)), body)),
     fill(footer, more, count),
   );
+  return Object.assign(table, { setRows });
 }

@@ -91,7 +91,7 @@ void open_json(const Topic& topic, bool first, Bytes& out) {
   JsonWriter json(out);
   json.begin_object();
   if (topic.depth == 0) {
-    json.key("format").text("thresher catalog").key("version").integer(kCatalogJsonVersion);
+    json.key("format").text(kCatalogJsonFormat).key("version").integer(kCatalogJsonVersion);
   }
   json.key("id").text(topic.id).key("size").integer(topic.size).key("labels").begin_array();
   for (const std::string& label : topic.labels) json.text(label);

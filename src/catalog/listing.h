@@ -9,6 +9,7 @@
 
 namespace thresher {
 
+inline constexpr std::string_view kCatalogJsonFormat = "thresher catalog";
 inline constexpr uint64_t kCatalogJsonVersion = 1;
 
 // Each lists the first `documents` of a topic, at most.

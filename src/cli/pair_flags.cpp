@@ -43,8 +43,7 @@ void declare_basket_errors(Flags& flags, InputOptions& input, BasketOptions& bas
             });
 }
 
-void declare_pair_options(Flags& flags, PairOptions& options, PairLayout& layout,
-                          std::string top_help, std::string layout_help) {
+void declare_pair_thresholds(Flags& flags, PairOptions& options) {
   flags.group("Pairs");
   flags.count("--min-count", "The fewest orders that hold a pair (default 2)", options.min_count);
   flags.real("--min-support", "The least share of orders that hold a pair", options.min_support, 0,
@@ -52,6 +51,11 @@ void declare_pair_options(Flags& flags, PairOptions& options, PairLayout& layout
   flags.real("--min-confidence", "The least confidence, in either direction",
              options.min_confidence, 0, 1);
   flags.real("--min-lift", "The least lift", options.min_lift, 0, 1e12);
+}
+
+void declare_pair_options(Flags& flags, PairOptions& options, PairLayout& layout,
+                          std::string top_help, std::string layout_help) {
+  declare_pair_thresholds(flags, options);
   flags.count("--top", std::move(top_help), options.top, 1);
   flags.choice("--measures", "storm: support is a share of all pairs' counts, not of orders",
                kMeasureSets, options.measures);

@@ -20,6 +20,7 @@ void declare_basket_input(Flags& flags, InputOptions& input, BasketOptions& bask
 // --on-error.
 void declare_basket_errors(Flags& flags, InputOptions& input, BasketOptions& baskets);
 
+void declare_pair_thresholds(Flags& flags, PairOptions& options);
 // The thresholds, --top, --layout and the preset.
 void declare_pair_options(Flags& flags, PairOptions& options, PairLayout& layout,
                           std::string top_help, std::string layout_help);

@@ -5,6 +5,7 @@
 
 #include "engine/stage.h"
 #include "keywords/options.h"
+#include "output/json_writer.h"
 #include "output/row_format.h"
 #include "output/row_writer.h"
 
@@ -16,6 +17,9 @@ inline constexpr std::string_view kKeywords = "keywords";
 
 // In JSON a row is a document, with a list of its keywords. Otherwise it is a keyword.
 RowLayout keyword_layout(RowFormat format);
+
+// An array of {"text", "weight"}.
+void put_keywords_json(JsonWriter& json, std::span<const Keyword> keywords);
 
 // Writes documents' keywords to a task's first output.
 class KeywordRows {

@@ -1,8 +1,8 @@
 #include "report/catalog_page.h"
 
-#include <algorithm>
-#include <ranges>
+#include <vector>
 
+#include "catalog/abridged_catalog.h"
 #include "catalog/listing.h"
 #include "report/page.h"
 
@@ -15,15 +15,11 @@ void write_catalog_page(const Catalog& catalog, uint64_t documents, Sink& out) {
 }
 
 uint64_t documents_for_page(const Catalog& catalog) {
-  constexpr uint64_t kInAll = 100'000;
-  const auto fits = [&catalog](uint64_t each) {
-    uint64_t listed = 0;
-    for (const Topic& topic : catalog.topics())
-      listed += topic.leaf ? std::min(topic.size, each) : 0;
-    return listed <= kInAll;
-  };
-  const auto choices = std::views::iota(uint64_t{1}, kInAll + 1);
-  return static_cast<uint64_t>(std::ranges::partition_point(choices, fits) - choices.begin());
+  std::vector<uint64_t> sizes;
+  for (const Topic& topic : catalog.topics()) {
+    if (topic.leaf) sizes.push_back(topic.size);
+  }
+  return documents_for_page(sizes);
 }
 
 }  // namespace thresher

@@ -11,13 +11,6 @@
 namespace thresher {
 namespace {
 
-const WebFile& web_file(std::string_view name) {
-  const auto files = web_files();
-  const auto found = std::ranges::find(files, name, &WebFile::name);
-  if (found == files.end()) throw Error("web/{} is not in this build", name);
-  return *found;
-}
-
 std::string base64(std::string_view bytes) {
   constexpr std::string_view kDigits =
       "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -88,6 +81,13 @@ class ScriptDataSink final : public Sink {
 
 }  // namespace
 
+const WebFile& web_file(std::string_view name) {
+  const auto files = web_files();
+  const auto found = std::ranges::find(files, name, &WebFile::name);
+  if (found == files.end()) throw Error("web/{} is not in this build", name);
+  return *found;
+}
+
 void write_page(Sink& out, const Page& page, const std::function<void(Sink&)>& write_json) {
   InlineFiles styles;
   InlineFiles scripts;
@@ -105,7 +105,7 @@ void write_page(Sink& out, const Page& page, const std::function<void(Sink&)>& w
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src{0}; script-src{1}; require-trusted-types-for 'script'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; connect-src {4}; style-src{0}; script-src{1}; require-trusted-types-for 'script'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <meta name="generator" content="thresher">
@@ -116,8 +116,8 @@ void write_page(Sink& out, const Page& page, const std::function<void(Sink&)>& w
 <header class="masthead"><span class="brand">thresher</span><h1>{2}</h1></header>
 <main><noscript>This page needs JavaScript.</noscript></main>
 <script type="application/json" id="data">)",
-                        styles.sources, scripts.sources, element_text(page.title),
-                        styles.elements));
+                        styles.sources, scripts.sources, element_text(page.title), styles.elements,
+                        page.calls_server ? "'self'" : "'none'"));
   ScriptDataSink data(out);
   write_json(data);
   out.write(fmt::format("</script>\n{}</body>\n</html>\n", scripts.elements));

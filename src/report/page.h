@@ -14,6 +14,7 @@ struct Page {
   // Files of web/, by name. Scripts (.js) run in this order after dom.js, and draw the page in its
   // <main> from pageData(). Style sheets (.css) follow style.css. Nothing else may run or load.
   std::vector<std::string_view> files;
+  bool calls_server = false;  // Its scripts may fetch from where it was served.
 };
 
 // `write_json` streams the page's data, one JSON value that may hold any text.

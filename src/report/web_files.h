@@ -14,5 +14,7 @@ struct WebFile {
 
 // In byte order of their names.
 std::span<const WebFile> web_files();
+// Throws Error if there is no such file.
+const WebFile& web_file(std::string_view name);
 
 }  // namespace thresher

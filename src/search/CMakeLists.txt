@@ -1,1 +1,1 @@
-thresher_library(thresher_index)
+thresher_library(thresher_index thresher_keywords)

@@ -22,11 +22,15 @@ double idf_of(const IndexReader& index, uint64_t frequency) {
 
 // Calls `visit(hit)` for each match that is not deleted and reaches `floor`, which it may raise.
 template <class Visit>
-void for_matches(const LiveSegment& live, Matcher& matcher, const Score& floor, Visit visit) {
+void for_matches(const LiveSegment& live, Matcher& matcher, const Score& floor,
+                 SearchDeadline deadline, Visit visit) {
+  constexpr uint32_t kWindowsBetweenChecks = 32;
+  uint32_t windows = 0;
   Hits hits;
   hits.reserve(kBlockSize / 2);
   for (Window window = matcher.next_window(0, floor); window.begin < live.file.documents;
        window = matcher.next_window(window.end, floor)) {
+    if (++windows % kWindowsBetweenChecks == 0) deadline.check();
     window.end = std::min(window.end, window.begin + kWidestWindow);
     matcher.collect(window, floor, hits);
     for (const Hit& hit : hits) {
@@ -38,9 +42,11 @@ void for_matches(const LiveSegment& live, Matcher& matcher, const Score& floor, 
 
 }  // namespace
 
-QueryPlan::QueryPlan(const IndexReader& index, const Query& query, Bm25Parameters parameters)
+QueryPlan::QueryPlan(const IndexReader& index, const Query& query, Bm25Parameters parameters,
+                     SearchDeadline deadline)
     : index_(index),
       parameters_(parameters),
+      deadline_(deadline),
       mean_length_(static_cast<double>(index.total_length()) /
                    static_cast<double>(std::max<uint64_t>(index.documents(), 1))),
       root_(look_up(query)) {
@@ -57,6 +63,7 @@ QueryPlan::Node QueryPlan::look_up(const Query& query) const {
   for (const Query& clause : query.clauses) node.clauses.push_back(look_up(clause));
   if (query.kind == Query::Kind::kPrefix) {
     for (const LiveSegment& live : segments) {
+      deadline_.check();
       node.lists.push_back(live.segment->reading([&] { return prefix_postings(live, query); }));
       node.frequency += node.lists.back().size();
     }
@@ -100,6 +107,7 @@ std::unique_ptr<Matcher> QueryPlan::matcher_of(const Node& node, size_t segment)
   const Segment& stored = *index_.segments()[segment].segment;
   const Bm25 scorer(parameters_, mean_length_, node.idf, stored.pivot());
   if (query.kind == Query::Kind::kPrefix) {
+    deadline_.check();
     Hits hits;
     for (const auto [document, count] : node.lists[segment]) {
       hits.push_back({document, count, scorer.score(count, stored.lengths()[document])});
@@ -122,7 +130,7 @@ std::vector<RankedDocument> QueryPlan::best(size_t count) const {
       const std::unique_ptr<Matcher> matcher = matcher_of(root_, index);
       if (!matcher) return;
       if (live.deleted.empty()) top.raise_floor(matcher->assured(count));
-      for_matches(live, *matcher, top.floor(), [&](const Hit& hit) {
+      for_matches(live, *matcher, top.floor(), deadline_, [&](const Hit& hit) {
         top.add(index_.number_of(index, hit.document), hit.score);
       });
     });
@@ -142,7 +150,7 @@ uint64_t QueryPlan::count() const {
     const LiveSegment& live = index_.segments()[index];
     live.segment->reading([&] {
       const std::unique_ptr<Matcher> matcher = matcher_of(root_, index);
-      if (matcher) for_matches(live, *matcher, 0, [&matches](const Hit&) { ++matches; });
+      if (matcher) for_matches(live, *matcher, 0, deadline_, [&matches](const Hit&) { ++matches; });
     });
   }
   return matches;

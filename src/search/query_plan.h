@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "index/index_reader.h"
+#include "search/deadline.h"
 #include "search/matcher.h"
 #include "text/inverter.h"
 
@@ -34,8 +35,9 @@ struct Explanation {
 // A query with its terms looked up in an index, both of which must outlive it. Thread-safe.
 class QueryPlan {
  public:
-  // Throws Error for parameters that are out of range.
-  QueryPlan(const IndexReader& index, const Query& query, Bm25Parameters parameters = {});
+  // Throws Error for parameters that are out of range. Any method may throw SearchTooLong.
+  QueryPlan(const IndexReader& index, const Query& query, Bm25Parameters parameters = {},
+            SearchDeadline deadline = {});
 
   // The best `count` matches, best first. Of equal scores, the earlier document comes first.
   std::vector<RankedDocument> best(size_t count) const;
@@ -60,6 +62,7 @@ class QueryPlan {
 
   const IndexReader& index_;
   Bm25Parameters parameters_;
+  SearchDeadline deadline_;
   double mean_length_;
   Node root_;
 };

@@ -19,15 +19,6 @@ std::string_view trec_cell(std::string_view id) {
   return id;
 }
 
-Bytes ranges_json(std::span<const ByteRange> ranges) {
-  Bytes out;
-  JsonWriter json(out);
-  json.begin_array();
-  for (const auto [begin, end] : ranges) json.begin_array().integer(begin).integer(end).end_array();
-  json.end_array();
-  return out;
-}
-
 Bytes explanation_json(const Explanation& explanation) {
   Bytes out;
   JsonWriter json(out);
@@ -73,6 +64,7 @@ void put_hit(const ResultForm& form, const SearchHit& hit, RowWriter& rows) {
     rows.text(hit.snippet.text).text(hit.title).text(hit.url);
     rows.encoded(view(ranges_json(hit.highlights)))
         .encoded(view(ranges_json(hit.title_highlights)));
+    if (form.marks_snippet) rows.encoded(view(ranges_json(hit.snippet.highlights)));
     if (form.explains) rows.encoded(view(explanation_json(hit.explanation)));
     return;
   }
@@ -86,6 +78,15 @@ void put_hit(const ResultForm& form, const SearchHit& hit, RowWriter& rows) {
 }
 
 }  // namespace
+
+Bytes ranges_json(std::span<const ByteRange> ranges) {
+  Bytes out;
+  JsonWriter json(out);
+  json.begin_array();
+  for (const auto [begin, end] : ranges) json.begin_array().integer(begin).integer(end).end_array();
+  json.end_array();
+  return out;
+}
 
 RowLayout ResultForm::layout() const {
   if (format == RowFormat::kSpaced) {
@@ -110,6 +111,7 @@ RowLayout ResultForm::layout() const {
   columns.insert(columns.end(), {{"id"}, {"score", ColumnType::kReal}, {"snippet"}});
   if (is_json(format)) {
     columns.insert(columns.end(), {{"title"}, {"url"}, {"highlights"}, {"title_highlights"}});
+    if (marks_snippet) columns.push_back({"snippet_highlights"});
   }
   if (explains) columns.push_back({"explanation"});
   return layout;

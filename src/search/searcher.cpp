@@ -10,7 +10,7 @@ Searcher::Searcher(std::shared_ptr<const IndexReader> index)
 SearchResults Searcher::search(std::string_view text, const SearchOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   const Query query = parse_query(text, options.syntax, analyser_);
-  const QueryPlan plan(*index_, query, options.bm25);
+  const QueryPlan plan(*index_, query, options.bm25, options.deadline);
   const std::vector<RankedDocument> ranking =
       plan.best(options.limit == 0 ? 0 : size_t{options.offset} + options.limit);
   SearchResults results{.offset = options.offset};
@@ -23,6 +23,7 @@ SearchResults Searcher::search(std::string_view text, const SearchOptions& optio
     highlighter.emplace(query, analyser_.analyser());
   }
   for (size_t rank = options.offset; rank < ranking.size(); ++rank) {
+    options.deadline.check();
     const auto [number, score] = ranking[rank];
     const auto [id, title, url] = documents_.names(number);
     results.hits.push_back({number, score, std::string(id), std::string(title), std::string(url)});
@@ -32,10 +33,17 @@ SearchResults Searcher::search(std::string_view text, const SearchOptions& optio
   return results;
 }
 
-void Searcher::add_snippet(Highlighter& highlighter, uint32_t size, SearchHit& hit) {
-  const Document document = documents_.document(hit.number);
-  std::vector<Mark> title_marks;
-  std::vector<Mark> marks;
+MarkedDocument Searcher::marked(DocumentNumber number, std::string_view text, bool syntax) {
+  const Query query = parse_query(text, syntax, analyser_);
+  Document document = documents_.document(number);
+  if (query.empty()) return {std::move(document)};
+  Highlighter highlighter(query, analyser_.analyser());
+  const Marks marks = marks_in(document, highlighter);
+  return {std::move(document), joined_ranges(marks.text), joined_ranges(marks.title)};
+}
+
+Searcher::Marks Searcher::marks_in(const Document& document, Highlighter& highlighter) const {
+  Marks marks;
   uint32_t offset = 0;
   for (const std::string& field : document.fields) {
     if (!analyser_.accepts(field)) {
@@ -44,18 +52,24 @@ void Searcher::add_snippet(Highlighter& highlighter, uint32_t size, SearchHit& h
           index_->folder());
     }
     if (document.starts_with_title() && &field == document.fields.data()) {
-      highlighter.mark(field, 0, title_marks);
+      highlighter.mark(field, 0, marks.title);
     } else {
-      highlighter.mark(field, offset, marks);
+      highlighter.mark(field, offset, marks.text);
       offset += static_cast<uint32_t>(field.size()) + 1;
     }
   }
-  hit.highlights = joined_ranges(marks);
-  hit.title_highlights = joined_ranges(title_marks);
+  return marks;
+}
+
+void Searcher::add_snippet(Highlighter& highlighter, uint32_t size, SearchHit& hit) {
+  const Document document = documents_.document(hit.number);
+  const Marks marks = marks_in(document, highlighter);
+  hit.highlights = joined_ranges(marks.text);
+  hit.title_highlights = joined_ranges(marks.title);
   // A snippet shows why the document was found, and that may be its title alone.
-  hit.snippet = marks.empty() && !title_marks.empty()
-                    ? make_snippet(document.title, title_marks, size)
-                    : make_snippet(document.text(), marks, size);
+  hit.snippet = marks.text.empty() && !marks.title.empty()
+                    ? make_snippet(document.title, marks.title, size)
+                    : make_snippet(document.text(), marks.text, size);
 }
 
 }  // namespace thresher

@@ -23,6 +23,7 @@ struct SearchOptions {
   bool snippets = true;
   uint32_t snippet_size = 200;  // In bytes, roughly.
   bool explain = false;
+  SearchDeadline deadline;
 };
 
 struct SearchHit {
@@ -45,6 +46,12 @@ struct SearchResults {
   uint64_t ranking_nanoseconds = 0;  // From the query's text to the numbers of its hits.
 };
 
+struct MarkedDocument {
+  Document document;
+  std::vector<ByteRange> highlights;  // In Document::text().
+  std::vector<ByteRange> title_highlights;
+};
+
 // Answers queries from one commit of an index. It holds analysers and caches, so keep one for each
 // thread; making one takes a fraction of a millisecond.
 class Searcher {
@@ -55,8 +62,16 @@ class Searcher {
 
   // Throws QueryError or another Error for a query that is at fault, and DamagedData for an index.
   SearchResults search(std::string_view text, const SearchOptions& options = {});
+  // A document, with the places where a query matches in it. Throws as search() does.
+  MarkedDocument marked(DocumentNumber number, std::string_view text, bool syntax);
 
  private:
+  struct Marks {
+    std::vector<Mark> text;
+    std::vector<Mark> title;
+  };
+
+  Marks marks_in(const Document& document, Highlighter& highlighter) const;
   void add_snippet(Highlighter& highlighter, uint32_t size, SearchHit& hit);
 
   std::shared_ptr<const IndexReader> index_;

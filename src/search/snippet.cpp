@@ -83,4 +83,9 @@ Snippet make_snippet(std::string_view text, std::span<const Mark> marks, uint32_
   return snippet;
 }
 
+std::string_view leading_characters(std::string_view text, size_t size) {
+  while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;
+  return text.substr(0, size);
+}
+
 }  // namespace thresher

@@ -18,4 +18,7 @@ struct Snippet {
 // The passage of about `size` bytes in which most of the query matches. `marks` are in order.
 Snippet make_snippet(std::string_view text, std::span<const Mark> marks, uint32_t size);
 
+// The start of `text`, in whole characters and at most `size` bytes.
+std::string_view leading_characters(std::string_view text, size_t size);
+
 }  // namespace thresher

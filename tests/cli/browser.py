@@ -8,6 +8,7 @@ import select
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 FLAGS = [
@@ -64,6 +65,19 @@ class Page:
     def settle(self):
         """Waits until the page has been laid out and drawn."""
         self.evaluate("new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))")
+
+    def wait_for(self, condition):
+        """Waits until a JavaScript expression holds and nothing on the page is busy."""
+        deadline = time.monotonic() + PATIENCE
+        while not self.evaluate(f"!document.querySelector('[aria-busy]') && !!({condition})"):
+            assert time.monotonic() < deadline, f"not {condition}: {self.texts('main')}"
+            self.settle()
+        return self
+
+    def wait_for_text(self, selector, text=""):
+        """Waits for an element that holds the text."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        return self.wait_for(f"{found}.some(e => e.textContent.includes({json.dumps(text)}))")
 
     def texts(self, selector):
         return self.evaluate(

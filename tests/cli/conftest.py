@@ -4,7 +4,7 @@ from pathlib import Path
 import browser
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "serving")
 
 DATA = os.environ.get("THRESHER_TEST_DATA") and Path(os.environ["THRESHER_TEST_DATA"]).resolve()
 
@@ -20,6 +20,17 @@ def data():
     if not DATA:
         pytest.skip("THRESHER_TEST_DATA is not set")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def served(tmp_path_factory):
+    """A server with all parts, which are made of examples/ and lie in its `folder`."""
+    import serving  # noqa: PLC0415 - it has to follow the registration above.
+
+    folder = tmp_path_factory.mktemp("served")
+    with serving.serve(*serving.example_parts(folder)) as server:
+        server.folder = folder
+        yield server
 
 
 @pytest.fixture(scope="session")
