@@ -6,22 +6,32 @@ function classifyView({ model }) {
   const result = el("div", { class: "outcome", "aria-live": "polite" });
   const update = latestInto(result);
 
-  /** Features overlap, so each stretch of the message gets the sum of those that cover it. */
-  function stretches(features) {
-    const placed = features.filter(({ start, end }) => start < end);
-    const edges = [...new Set(placed.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
-    const sums = edges.slice(1).map((end, index) => {
-      const covering = placed.filter((feature) => feature.start <= edges[index] && end <= feature.end);
-      return [edges[index], end, covering.reduce((sum, { weight }) => sum + weight, 0)];
-    });
-    const strongest = Math.max(...sums.map(([, , weight]) => Math.abs(weight)));
-    return sums
-      .filter(([, , weight]) => weight !== 0)
-      .map(([start, end, weight]) => [start, end, { class: weight > 0 ? "for" : "against", style: { "--strength": Math.abs(weight) / strongest } }]);
+  /**
+   * Features are words, pairs of words and runs of characters, which overlap. Gives the words and
+   * signs, as {text, start, end, weight}, with each feature's weight shared among those it covers.
+   */
+  function weighedWords(message, features) {
+    const [words, encoder] = [[], new TextEncoder()];
+    const last = Math.max(0, ...features.map(({ end }) => end));
+    let end = 0;
+    for (const { segment } of new Intl.Segmenter(undefined, { granularity: "word" }).segment(message)) {
+      const start = end;
+      if (start >= last) break;
+      end += encoder.encode(segment).length;
+      if (segment.trim()) words.push({ text: segment, start, end, weight: 0 });
+    }
+    for (const feature of features) {
+      const covered = words.filter((word) => word.start < feature.end && feature.start < word.end);
+      for (const word of covered) word.weight += feature.weight / covered.length;
+    }
+    return words;
   }
 
-  function featureName({ kind, text }) {
-    return kind === "length" ? "the length of the message" : `“${text}”`;
+  /** Those that matter beside the strongest. */
+  function marks(words) {
+    const strongest = words.reduce((most, { weight }) => Math.max(most, Math.abs(weight)), Number.MIN_VALUE);
+    const look = (weight) => ({ class: weight > 0 ? "for" : "against", style: { "--strength": Math.abs(weight) / strongest } });
+    return words.filter(({ weight }) => Math.abs(weight) >= strongest / 6).map(({ start, end, weight }) => [start, end, look(weight)]);
   }
 
   // A probability that is not 1 is never rounded up to it.
@@ -35,27 +45,31 @@ function classifyView({ model }) {
       const learnt = `The model learnt ${format.count(model.labels.length, "label")} from ${format.count(messages, "message")}.`;
       return emptyState("Type or paste a message", el("p", {}, learnt), el("div", { class: "chips" }, names));
     }
-    const { label, probability, blind, probabilities, features } = await api("classify", { text, explain: 20 }, { signal, post: true });
+    const { label, probability, blind, probabilities, features } = await api("classify", { text, explain: 100 }, { signal, post: true });
     const tone = model.positive === undefined ? "" : label === model.positive ? "bad" : "good";
     const shares = Object.entries(probabilities).map(([name, value]) => ({ label: name, value }));
     shares.sort((a, b) => b.value - a.value);
-    const deciding = features.filter(({ weight }) => weight > 0).slice(0, 6);
-    const key = (kind, words) => el("mark", { class: kind, style: { "--strength": 0.7 } }, words, userText(label));
+    const words = weighedWords(text, features);
+    const key = (side) => el("mark", { class: side, style: { "--strength": 0.7 } }, `${side} `, userText(label));
     const verdict = el(
       "section",
       { class: `card verdict ${tone}` },
       el("h2", {}, userText(label, { class: "label" }), el("span", { class: "probability" }, percent(probability))),
       blind
         ? el("p", { class: "muted" }, "The model knows nothing in this message, so it went by how common each label is.")
-        : [el("div", { class: "prose" }, markedText(text, stretches(features))), el("p", { class: "key muted" }, key("for", "for "), key("against", "against "))],
+        : [el("div", { class: "prose" }, markedText(text, marks(words))), el("p", { class: "key muted" }, key("for"), key("against"))],
     );
-    const bars = deciding.map((feature) => ({ label: featureName(feature), value: feature.weight }));
+    const bars = [...words, ...features.filter(({ kind }) => kind === "length")]
+      .filter(({ weight }) => weight > 0)
+      .map((one) => ({ label: one.kind ? "Its length" : `“${one.text}”`, value: one.weight }))
+      .sort((a, b) => b.value - a.value)
+      .slice(0, 5);
     return [
       verdict,
       el(
         "div",
         { class: "columns" },
-        card("Probabilities", barChart("The probability of each label", shares.slice(0, 6), { format: percent })),
+        card("Probabilities", barChart("The probability of each label", shares.slice(0, 5), { format: percent })),
         bars.length > 0 && card("What decided", barChart("What each adds to the log-odds", bars, { format: (weight) => `+${weight.toFixed(2)}` })),
       ),
     ];

@@ -59,8 +59,10 @@ function pairsView() {
   function redraw() {
     if (!due || picture.querySelector(".faded")) return;
     const scrolled = picture.firstChild?.scrollLeft;
-    fill(picture, pairsGraph(due)).firstChild.scrollLeft = scrolled;
+    const frame = fill(picture, pairsGraph(due)).firstChild;
     due = null;
+    // Where it does not fit, it opens at its middle.
+    requestAnimationFrame(() => (frame.scrollLeft = scrolled || (frame.scrollWidth - frame.clientWidth) / 2));
   }
   setAttributes(picture, { onpointerleave: redraw, onfocusout: () => setTimeout(redraw) });
 

@@ -6,7 +6,7 @@
 #include <ranges>
 #include <set>
 
-#include "formats/ascii.h"
+#include "formats/tidy_name.h"
 #include "pairs/ranking.h"
 
 namespace thresher {
@@ -28,8 +28,9 @@ Recommender::Recommender(const PairTable& table)
 Recommendations Recommender::recommend(std::span<const std::string> basket, size_t most) const {
   Recommendations result;
   std::set<uint32_t> held;
+  std::string room;
   for (const std::string& name : basket) {
-    if (const std::optional<uint32_t> item = find_item(table_.items, trimmed(name))) {
+    if (const std::optional<uint32_t> item = find_item(table_.items, tidy_name(name, room))) {
       held.insert(*item);
     } else {
       result.unknown.emplace_back(name);

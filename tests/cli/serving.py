@@ -86,7 +86,7 @@ def serve(*args, prefix=(), **options):
 def example_parts(folder):
     """Builds all parts from examples/, and gives the flags that serve them."""
     run("index", EXAMPLES / "articles.jsonl", "-o", folder / "index")
-    run("catalog", EXAMPLES / "articles.jsonl", "-o", folder / "topics.json")
+    run("catalog", EXAMPLES / "articles.jsonl", "--topic-size", 8, "-o", folder / "topics.json")
     run("train", EXAMPLES / "messages.tsv", "-o", folder / "spam.model")
     return [
         *("--index", folder / "index", "--catalog", folder / "topics.json"),
