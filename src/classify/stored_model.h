@@ -1,4 +1,4 @@
-// A classifier as it is trained and stored. docs/classify.md describes the file.
+// A classifier as it is trained and stored. docs/formats.md describes the file.
 #pragma once
 
 #include <cstdint>

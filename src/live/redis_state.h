@@ -1,4 +1,4 @@
-// The state of `watch` in Redis, which docs/watch.md lays out. Every access is a Lua script that
+// The state of `watch` in Redis, which docs/formats.md lays out. Every access is a Lua script that
 // starts with one prelude: see redis_state.cpp for the names that it gives.
 #pragma once
 
