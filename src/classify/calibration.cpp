@@ -13,6 +13,8 @@ using Matrix = std::array<Vector, kTerms>;
 
 constexpr double kFree = -std::numeric_limits<double>::infinity();
 constexpr int kMostSteps = 50;
+// Fixed, so that sums do not depend on the number of threads.
+constexpr size_t kScoresInTask = 16'384;
 
 // What is believed before any message is seen: a normal distribution, cut off so that no handful of
 // messages can turn the evidence around.
@@ -51,6 +53,15 @@ struct Slope {
   Vector gradient{};
   Matrix curvature{};
 
+  void add(const Slope& other) {
+    loss += other.loss;
+    for (size_t row = 0; row < kTerms; ++row) {
+      gradient[row] += other.gradient[row];
+      for (size_t term = 0; term < kTerms; ++term)
+        curvature[row][term] += other.curvature[row][term];
+    }
+  }
+
   void add_curvature(const Vector& inputs, double weight) {
     for (size_t row = 0; row < kTerms; ++row) {
       const double factor = weight * inputs[row];
@@ -60,6 +71,7 @@ struct Slope {
 };
 
 struct Problem {
+  Runner& runner;
   const Belief& belief;
   std::span<const Example> examples;
   std::span<const HeldOutScores> scores;
@@ -71,9 +83,10 @@ struct Problem {
             log_priors.size() == 1 ? 1.0 : 0.0};
   }
 
-  void add_two_labels(const Vector& point, Slope& slope) const {
+  Slope of_two_labels(const Vector& point, size_t first, size_t end) const {
+    Slope slope;
     constexpr double kCertain = 20;  // Log-odds beyond which a right answer adds nothing.
-    for (size_t example = 0; example < examples.size(); ++example) {
+    for (size_t example = first; example < end; ++example) {
       const Vector values = inputs(example, 0);
       const double sign = examples[example].label == 1 ? 1 : -1;
       const double margin = sign * dot(point, values);
@@ -85,11 +98,13 @@ struct Problem {
         slope.gradient[term] -= sign * wrong * values[term];
       slope.add_curvature(values, wrong * (1 - wrong));
     }
+    return slope;
   }
 
-  void add_many_labels(const Vector& point, Slope& slope) const {
+  Slope of_many_labels(const Vector& point, size_t first, size_t end) const {
+    Slope slope;
     std::vector<double> chances(log_priors.size());
-    for (size_t example = 0; example < examples.size(); ++example) {
+    for (size_t example = first; example < end; ++example) {
       for (size_t label = 0; label < chances.size(); ++label) {
         chances[label] = dot(point, inputs(example, label));
       }
@@ -104,6 +119,7 @@ struct Problem {
       slope.add_curvature(mean, -1);
       for (size_t term = 0; term < kTerms; ++term) slope.gradient[term] += mean[term] - truth[term];
     }
+    return slope;
   }
 
   Slope slope_at(const Vector& point) const {
@@ -114,11 +130,16 @@ struct Problem {
       slope.gradient[term] = belief.precision[term] * distance;
       slope.curvature[term][term] = belief.precision[term];
     }
-    if (log_priors.size() == 1) {
-      add_two_labels(point, slope);
-    } else {
-      add_many_labels(point, slope);
-    }
+    const size_t step = (kScoresInTask / log_priors.size()) + 1;
+    std::vector<Slope> parts((examples.size() + step - 1) / step);
+    const auto find_part = [&](Task& task) {
+      const size_t first = task.number() * step;
+      const size_t end = std::min(first + step, examples.size());
+      parts[task.number()] = log_priors.size() == 1 ? of_two_labels(point, first, end)
+                                                    : of_many_labels(point, first, end);
+    };
+    runner.for_each("calibrating", parts.size(), find_part, {});
+    for (const Slope& part : parts) slope.add(part);
     return slope;
   }
 
@@ -135,33 +156,42 @@ struct Problem {
       }
     }
   }
+
+  Vector minimum_from(Vector point) const {
+    Slope slope = slope_at(point);
+    double stride = 1;
+    for (int count = 0; count < kMostSteps; ++count) {
+      const Vector step = step_from(point, slope);
+      if (dot(step, slope.gradient) < 0.01) break;
+      Vector next{};
+      for (size_t term = 0; term < kTerms; ++term) {
+        next[term] = std::max(point[term] - (stride * step[term]), belief.least[term]);
+      }
+      const Slope next_slope = slope_at(next);
+      if (next_slope.loss < slope.loss) {
+        point = next;
+        slope = next_slope;
+        stride = std::min(1.0, 2 * stride);
+      } else {
+        stride /= 4;
+      }
+    }
+    return point;
+  }
 };
 
 }  // namespace
 
-Blend fit_blend(Algorithm algorithm, std::span<const Example> examples,
+Blend fit_blend(Runner& runner, Algorithm algorithm, std::span<const Example> examples,
                 std::span<const HeldOutScores> scores, std::span<const double> log_priors) {
   const Belief& belief = algorithm == Algorithm::kNbsvm ? kSvmBelief : kBayesBelief;
-  const Problem problem{belief, examples, scores, log_priors};
   Vector point = belief.usual;
-  Slope slope = problem.slope_at(point);
-  double stride = 1;
-  for (int count = 0; count < kMostSteps; ++count) {
-    const Vector step = problem.step_from(point, slope);
-    if (dot(step, slope.gradient) < 0.01) break;
-    Vector next{};
-    for (size_t term = 0; term < kTerms; ++term) {
-      next[term] = std::max(point[term] - (stride * step[term]), belief.least[term]);
-    }
-    const Slope next_slope = problem.slope_at(next);
-    if (next_slope.loss < slope.loss) {
-      point = next;
-      slope = next_slope;
-      stride = std::min(1.0, 2 * stride);
-    } else {
-      stride /= 4;
-    }
+  // Most of the way can be found on a few of the examples, whose order is random.
+  if (scores.size() > kScoresInTask) {
+    point = Problem{runner, belief, examples.first(examples.size() / 8), scores, log_priors}
+                .minimum_from(point);
   }
+  point = Problem{runner, belief, examples, scores, log_priors}.minimum_from(point);
   return {point[0], point[1], point[2], point[3], point[4]};
 }
 

@@ -46,7 +46,7 @@ struct Blend {
 
 // The blend under which the examples' labels are most likely. `scores` has each example's columns
 // in turn. With few examples, it stays near a usual one for the algorithm.
-Blend fit_blend(Algorithm algorithm, std::span<const Example> examples,
+Blend fit_blend(Runner& runner, Algorithm algorithm, std::span<const Example> examples,
                 std::span<const HeldOutScores> scores, std::span<const double> log_priors);
 
 // Replaces the labels' scores with their probabilities. Returns the log of the sum of exponentials.

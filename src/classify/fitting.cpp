@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "classify/bayes_weights.h"
-#include "classify/svm.h"
+#include "classify/fold_ratios.h"
 
 namespace thresher {
 namespace {
 
-constexpr size_t kNoFold = Sample::kFolds;
 constexpr size_t kMostFalseAlarms = 4096;
 
 class Fitter {
@@ -20,122 +18,82 @@ class Fitter {
         labels_(model.header.labels.size()),
         columns_(columns_for(labels_)),
         priors_(log_priors(model.header.labels)),
-        bayes_(options_, labels_),
-        scores_(examples_.size() * columns_) {}
+        rows_(sample_rows(model.counts)),
+        ratios_(model, examples_, rows_),
+        alone_(rows_.size()),
+        scores_(examples_.size() * columns_) {
+    for (size_t row = 0; row < rows_.size(); ++row) {
+      alone_[rows_[row]] = !options_.is_bayes() && stands_alone(model.counts.keys()[row]);
+    }
+  }
 
   void run(Runner& runner) {
     const bool svm = !options_.is_bayes();
     if (svm) {
-      model_.weights.resize(model_.counts.size() * columns_);
+      model_.weights.resize(rows_.size() * columns_);
       model_.biases.resize(columns_);
     }
-    // The fits on all examples take longest, so they go first.
-    const size_t folds = Sample::kFolds + (svm ? 1 : 0);
-    const auto fit_one = [&](Task& task) {
-      fit(task.number() % columns_, folds - 1 - (task.number() / columns_));
-    };
-    runner.for_each("fitting", columns_ * folds, fit_one, {});
-
-    const Blend blend = fit_blend(options_.algorithm, examples_, scores_, priors_);
+    runner.for_each("fitting", columns_, [&](Task& task) { fit(task.number()); }, {});
+    const Blend blend = fit_blend(runner, options_.algorithm, examples_, scores_, priors_);
     model_.header.calibration = calibration_by(blend);
     if (!svm) return;
-    runner.for_each("blending", columns_, [&](Task& task) { mix(task.number(), blend); }, {});
+    mix(blend);
     model_.keys.append(model_.counts.keys());
     model_.counts = {};
   }
 
  private:
-  // The Naive Bayes weights of all the input but the examples of `fold`.
-  Buffer<SvmFeature> ratios(size_t column, size_t fold) const {
+  void fit(size_t column) {
     const size_t label = label_of_column(column, labels_);
-    const FeatureCounts& counts = model_.counts;
-    // Counts past 32 bits are held there, which hardly changes their logarithms.
-    struct Split {
-      uint32_t own;
-      uint32_t rest;
-    };
-    Buffer<Split> splits(counts.size());
-    for (size_t row = 0; row < counts.size(); ++row) {
-      uint64_t own = 0;
-      uint64_t all = 0;
-      for (const LabelCount entry : counts[row]) {
-        all += entry.count;
-        own += entry.label == label ? entry.count : 0;
-      }
-      splits[row] = {static_cast<uint32_t>(std::min<uint64_t>(own, UINT32_MAX)),
-                     static_cast<uint32_t>(std::min<uint64_t>(all - own, UINT32_MAX))};
-    }
-    for (const Example& example : examples_) {
-      if (example.fold != fold) continue;
-      const auto side = example.label == label ? &Split::own : &Split::rest;
-      for (const uint32_t row : example.rows) {
-        uint32_t& count = splits[row].*side;
-        count -= static_cast<uint32_t>(std::min<uint64_t>(count, example.copies));
+    Buffer<SvmFeature> features = ratios_.of(label);
+    Lanes bias{};
+    if (!options_.is_bayes()) {
+      bias = fit_svm(examples_, label, options_.cost, features);
+      model_.biases[column] = bias[kFullLane];
+      for (size_t row = 0; row < rows_.size(); ++row) {
+        model_.weights[(row * columns_) + column] = features[rows_[row]].weight[kFullLane];
       }
     }
-    uint64_t own = 0;
-    uint64_t rest = 0;
-    size_t known = 0;
-    for (const Split split : splits) {
-      own += split.own;
-      rest += split.rest;
-      known += static_cast<size_t>((split.own | split.rest) != 0);
+    for (size_t index = 0; index < examples_.size(); ++index) {
+      scores_[(index * columns_) + column] = score(examples_[index], features, bias);
     }
-    const double of_label = bayes_.of_label(own, rest, known);
-    Buffer<SvmFeature> features(counts.size());
-    for (size_t row = 0; row < counts.size(); ++row) {
-      const Split split = splits[row];
-      const auto ratio = static_cast<float>(bayes_.of_feature(split.own, split.rest) - of_label);
-      // An unknown feature is marked by a negative zero, which adds nothing to any sum.
-      features[row] = {.ratio = (split.own | split.rest) != 0 ? ratio : -0.0F};
-    }
-    return features;
   }
 
-  void fit(size_t column, size_t fold) {
-    Buffer<SvmFeature> features = ratios(column, fold);
-    const bool svm = !options_.is_bayes();
-    const double bias =
-        svm ? fit_svm(examples_, label_of_column(column, labels_), fold, options_.cost, features)
-            : 0;
-    if (fold == kNoFold) {
-      model_.biases[column] = static_cast<float>(bias);
-      for (size_t row = 0; row < features.size(); ++row) {
-        model_.weights[(row * columns_) + column] = features[row].weight;
-      }
-      return;
+  // By the lane that has left the example out.
+  HeldOutScores score(const Example& example, std::span<const SvmFeature> features,
+                      Lanes bias) const {
+    const size_t lane = example.fold;
+    HeldOutScores sums{};
+    size_t known = 0;
+    for (const uint32_t row : example.rows) {
+      const float ratio = features[row].ratio[lane];
+      sums.svm += features[row].weight[lane];
+      sums.bayes += ratio;
+      sums.lone_bayes += ratio * static_cast<float>(alone_[row]);
+      known +=
+          static_cast<size_t>(std::bit_cast<uint32_t>(ratio) != std::bit_cast<uint32_t>(-0.0F));
     }
-    Buffer<uint8_t> alone;
-    for (const FeatureKey key : model_.counts.keys()) alone.push_back(svm && stands_alone(key));
-    for (size_t index = 0; index < examples_.size(); ++index) {
-      if (examples_[index].fold != fold) continue;
-      HeldOutScores sums{};
-      size_t known = 0;
-      for (const uint32_t row : examples_[index].rows) {
-        const SvmFeature feature = features[row];
-        sums.svm += feature.weight;
-        sums.bayes += feature.ratio;
-        sums.lone_bayes += feature.ratio * static_cast<float>(alone[row]);
-        known += static_cast<size_t>(std::bit_cast<uint32_t>(feature.ratio) !=
-                                     std::bit_cast<uint32_t>(-0.0F));
-      }
-      const auto scale = static_cast<float>(length_scale(known));
-      scores_[(index * columns_) + column] = {(scale * sums.svm) + static_cast<float>(bias),
-                                              scale * sums.bayes, scale * sums.lone_bayes};
-    }
+    const auto scale = static_cast<float>(length_scale(known));
+    return {(scale * sums.svm) + bias[lane], scale * sums.bayes, scale * sums.lone_bayes};
   }
 
   // All parts of the blend are linear, so they make one weight.
-  void mix(size_t column, const Blend& blend) {
-    const Buffer<SvmFeature> features = ratios(column, kNoFold);
-    for (size_t row = 0; row < features.size(); ++row) {
+  void mix(const Blend& blend) {
+    std::vector<double> ratios(labels_);
+    for (size_t row = 0; row < rows_.size(); ++row) {
       const bool alone = stands_alone(model_.counts.keys()[row]);
       const double bayes = blend.bayes + (alone ? blend.lone_bayes : 0);
-      float& weight = model_.weights[(row * columns_) + column];
-      weight = static_cast<float>((blend.svm * weight) + (bayes * features[row].ratio));
+      ratios_.of_all_input(row, ratios);
+      for (size_t column = 0; column < columns_; ++column) {
+        const double ratio = ratios[label_of_column(column, labels_)];
+        float& weight = model_.weights[(row * columns_) + column];
+        weight = static_cast<float>((blend.svm * weight) + (bayes * ratio));
+      }
     }
-    float& bias = model_.biases[column];
-    bias = static_cast<float>(blend.of({.svm = bias}, priors_[column]));
+    for (size_t column = 0; column < columns_; ++column) {
+      float& bias = model_.biases[column];
+      bias = static_cast<float>(blend.of({.svm = bias}, priors_[column]));
+    }
   }
 
   Calibration calibration_by(const Blend& blend) const {
@@ -166,11 +124,20 @@ class Fitter {
   size_t labels_;
   size_t columns_;
   std::vector<double> priors_;
-  BayesWeights bayes_;
+  Buffer<uint32_t> rows_;  // In the sample, of the model's features.
+  FoldRatios ratios_;
+  Buffer<bool> alone_;            // By row of the sample.
   Buffer<HeldOutScores> scores_;  // By example, then by column.
 };
 
 }  // namespace
+
+Buffer<FeatureKey> keys_for_sample(const FeatureCounts& counts) {
+  const Buffer<uint32_t> rows = sample_rows(counts);
+  Buffer<FeatureKey> keys(rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) keys[rows[row]] = counts.keys()[row];
+  return keys;
+}
 
 void fit_to_sample(Runner& runner, const Sample& sample, StoredModel& model) {
   Fitter(sample, model).run(runner);

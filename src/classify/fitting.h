@@ -7,6 +7,9 @@
 
 namespace thresher {
 
+// The model's keys, in the order in which fit_to_sample() expects a sample to number them.
+Buffer<FeatureKey> keys_for_sample(const FeatureCounts& counts);
+
 // `model` has its options, labels and counts. Adds the calibration; for an SVM, also puts weights
 // in the place of the counts.
 void fit_to_sample(Runner& runner, const Sample& sample, StoredModel& model);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "classify/calibration.h"
 
@@ -11,44 +10,57 @@ namespace thresher {
 namespace {
 
 constexpr int kMostPasses = 50;
-// On the largest gradient. A tighter fit labels no better.
+// A pass has settled if it met at most one gradient beyond kTolerance for so many support vectors.
+// A tighter fit labels no better.
 constexpr float kTolerance = 0.5F;
+constexpr size_t kSupportsPerUnsettled = 50;
+// A step along a smaller gradient costs as much as any other, and gains next to nothing.
+constexpr float kLeastGradient = 0.05F;
 // Examples this far beyond the margin are set aside until the others have settled.
-constexpr float kSafeDistance = 0.3F;
+constexpr float kSafeDistance = 0.2F;
+constexpr size_t kExamplesAhead = 2;
+constexpr size_t kRowsInCacheLine = 16;
 
 struct Dual {
+  Lanes alpha;
+  Lanes curvature;  // Zero until it is needed.
   const uint32_t* rows;
   uint32_t size;
   float signed_scale;  // Negative for the other labels.
-  float curvature;     // Zero until it is needed.
-  float alpha;
+  uint16_t fold;
 };
+
+Lanes greater(Lanes left, Lanes right) { return left > right ? left : right; }
+float greatest(Lanes lanes) { return std::max({lanes[0], lanes[1], lanes[2], lanes[3]}); }
 
 class Solver {
  public:
   Solver(std::span<SvmFeature> features, double cost)
       : features_(features.data()), softness_(static_cast<float>(0.5 / cost)) {}
 
-  double solve(std::span<Dual> duals) {
+  Lanes solve(std::span<Dual> duals) {
     size_t active = duals.size();
     for (int pass = 0; pass < kMostPasses; ++pass) {
       const bool saw_all = active == duals.size();
       // The examples come in order of hash, so the first pass can read memory straight through.
       if (pass > 0) shuffle(duals.first(active));
-      float worst = 0;
+      size_t unsettled = 0;
+      size_t supports = 0;
       size_t kept = 0;
       for (size_t index = 0; index < active; ++index) {
-        if (index + 2 < active) __builtin_prefetch(duals[index + 2].rows);
+        if (index + kExamplesAhead < active) prefetch(duals[index + kExamplesAhead]);
         Dual& dual = duals[index];
-        const float gradient = gradient_of(dual);
-        if (dual.alpha > 0 || gradient < 0) {
-          worst = std::max(worst, std::abs(gradient));
-          step(dual, gradient);
+        const Lanes gradient = gradient_of(dual);
+        const float violation = greatest(greater(-gradient, dual.alpha > 0 ? gradient : Lanes{}));
+        unsettled += static_cast<size_t>(violation > kTolerance);
+        if (violation > kLeastGradient) step(dual, gradient);
+        supports += static_cast<size_t>(dual.alpha[kFullLane] > 0);
+        if (greatest(greater(dual.alpha, kSafeDistance - gradient)) > 0) {
+          std::swap(dual, duals[kept++]);
         }
-        if (dual.alpha > 0 || gradient < kSafeDistance) std::swap(dual, duals[kept++]);
       }
       active = kept;
-      if (worst > kTolerance) continue;
+      if (unsettled > supports / kSupportsPerUnsettled) continue;
       if (saw_all) break;
       active = duals.size();
     }
@@ -56,6 +68,12 @@ class Solver {
   }
 
  private:
+  static void prefetch(const Dual& dual) {
+    for (size_t index = 0; index < dual.size + kRowsInCacheLine; index += kRowsInCacheLine) {
+      __builtin_prefetch(dual.rows + std::min<size_t>(index, dual.size));
+    }
+  }
+
   void shuffle(std::span<Dual> duals) {
     for (size_t size = duals.size(); size > 1; --size) {
       random_ = extend_hash(random_, size);
@@ -63,57 +81,63 @@ class Solver {
     }
   }
 
-  float gradient_of(const Dual& dual) const {
+  // In the lane that leaves it out, an example seems far beyond the margin, and so has no effect.
+  Lanes gradient_of(const Dual& dual) const {
     // Four sums, so that no addition waits for the one before.
-    std::array<float, 4> sums{};
-    uint32_t index = 0;
-    for (; index + 4 <= dual.size; index += 4) {
-      sums[0] += features_[dual.rows[index]].weight;
-      sums[1] += features_[dual.rows[index + 1]].weight;
-      sums[2] += features_[dual.rows[index + 2]].weight;
-      sums[3] += features_[dual.rows[index + 3]].weight;
+    std::array<Lanes, 4> sums{};
+    const uint32_t* row = dual.rows;
+    const uint32_t* const end = row + dual.size;
+    for (; end - row >= 4; row += 4) {
+      sums[0] += features_[row[0]].weight;
+      sums[1] += features_[row[1]].weight;
+      sums[2] += features_[row[2]].weight;
+      sums[3] += features_[row[3]].weight;
     }
-    for (; index < dual.size; ++index) sums[0] += features_[dual.rows[index]].weight;
-    const float sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-    return (dual.signed_scale * sum) + (dual.signed_scale > 0 ? bias_ : -bias_) - 1 +
-           (softness_ * dual.alpha);
+    for (; row != end; ++row) sums[0] += features_[*row].weight;
+    const Lanes sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    const Lanes gradient = (dual.signed_scale * sum) + (dual.signed_scale > 0 ? bias_ : -bias_) -
+                           1 + (softness_ * dual.alpha);
+    return Lanes{0, 1, 2, 3} == static_cast<float>(dual.fold) ? Lanes{} + kSafeDistance : gradient;
   }
 
-  void step(Dual& dual, float gradient) {
+  void step(Dual& dual, Lanes gradient) {
     const std::span<const uint32_t> rows(dual.rows, dual.size);
-    if (dual.curvature == 0) {
-      float squares = 0;
-      for (const uint32_t row : rows) squares += features_[row].ratio * features_[row].ratio;
+    SvmFeature* const features = features_;
+    if (dual.curvature[0] == 0) {
+      Lanes squares{};
+      for (const uint32_t row : rows) squares += features[row].ratio * features[row].ratio;
       dual.curvature = (squares * dual.signed_scale * dual.signed_scale) + 1 + softness_;
     }
-    const float change = std::max(-gradient / dual.curvature, -dual.alpha);
+    const Lanes change = greater(-gradient / dual.curvature, -dual.alpha);
     dual.alpha += change;
     bias_ += dual.signed_scale > 0 ? change : -change;
-    const float amount = change * dual.signed_scale;
+    const Lanes amount = change * dual.signed_scale;
     for (const uint32_t row : rows) {
-      SvmFeature& feature = features_[row];
+      SvmFeature& feature = features[row];
       feature.weight += amount * feature.ratio * feature.ratio;
     }
   }
 
   SvmFeature* features_;
   float softness_;
-  float bias_ = 0;
+  Lanes bias_{};
   uint64_t random_ = 0;
 };
 
 }  // namespace
 
-double fit_svm(std::span<const Example> examples, size_t label, size_t held_out_fold, double cost,
-               std::span<SvmFeature> features) {
+Lanes fit_svm(std::span<const Example> examples, size_t label, double cost,
+              std::span<SvmFeature> features) {
   Buffer<Dual> duals;
   duals.reserve(examples.size());
   for (const Example& example : examples) {
-    if (example.fold == held_out_fold) continue;
     const auto scale = static_cast<float>(length_scale(example.rows.size()));
-    duals.push_back({.rows = example.rows.data(),
+    duals.push_back({.alpha = Lanes{},
+                     .curvature = Lanes{},
+                     .rows = example.rows.data(),
                      .size = static_cast<uint32_t>(example.rows.size()),
-                     .signed_scale = example.label == label ? scale : -scale});
+                     .signed_scale = example.label == label ? scale : -scale,
+                     .fold = example.fold});
   }
   return Solver(features, cost).solve(duals);
 }

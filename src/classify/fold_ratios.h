@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "classify/bayes_weights.h"
+#include "classify/stored_model.h"
+#include "classify/svm.h"
+
+namespace thresher {
+
+// For each row of `counts`, its row in a sample. The common features come first there, so that they
+// share the cache.
+Buffer<uint32_t> sample_rows(const FeatureCounts& counts);
+
+// The Naive Bayes weights of a model, in each lane without the sampled examples of its fold.
+// Thread-safe.
+class FoldRatios {
+ public:
+  // Keeps references. `rows` is what sample_rows() gives for the model's counts.
+  FoldRatios(const StoredModel& model, std::span<const Example> examples,
+             std::span<const uint32_t> rows);
+
+  // By row of the sample, and with weights of zero. A feature that a lane does not know has a
+  // negative zero there, which adds nothing to any sum.
+  Buffer<SvmFeature> of(size_t label) const;
+  // Writes for each label the full lane's ratio of a row of the model.
+  void of_all_input(size_t row, std::span<double> ratios) const;
+
+ private:
+  // Counts past 32 bits are held there, which hardly changes their logarithms.
+  using Counts = std::array<uint32_t, kLanes>;
+
+  static Counts in_all_lanes(uint64_t count);
+  static void leave_out(const Example& example, std::span<Counts> counts);
+
+  const FeatureCounts& counts_;
+  std::span<const Example> examples_;
+  std::span<const uint32_t> rows_;
+  BayesWeights bayes_;
+  Buffer<Counts> totals_;          // Over all labels.
+  std::vector<double> of_labels_;  // BayesWeights::of_label() in the full lane.
+};
+
+}  // namespace thresher
