@@ -49,6 +49,9 @@ class LayoutFinder {
 
   TableLayout find() {
     layout_.dialect = table_.dialect;
+    layout_.doubts_quotes = file_.format == InputFormat::kTsv && table_.dialect.delimiter == '\t' &&
+                            sample_.find("\t\"") == std::string_view::npos &&
+                            sample_.find("\n\"") == std::string_view::npos;
     layout_.holds_codes = options_.rows_are_lists;
     if (table_.rows.empty() && is_whole_) return layout_;
     if (table_.rows.empty()) throw DamagedData("the table opens with too many blank rows");
@@ -85,6 +88,9 @@ class LayoutFinder {
   }
 
   void use_header(const Row& header) {
+    if (!is_whole_ && header.end == sample_.size() && !sample_.ends_with(table_.dialect.line_end)) {
+      throw DamagedData("the header is over the limit of 1 MiB; leave out the columns not needed");
+    }
     layout_.data_offset = header.end;
     layout_.data_line = header.next_line;
     if (header.filled > 1) layout_.header = header.text;

@@ -24,7 +24,9 @@ struct TableLayout {
   std::string header;  // As written, if it has several names. Files that were joined repeat it.
   size_t width = 0;
   std::vector<Column> columns;
-  bool rows_are_lists = false;   // Every cell is a text, and there are no columns.
+  bool rows_are_lists = false;  // Every cell is a text, and there are no columns.
+  // TSV whose opening has no quoted cell, so that it may be written without quoting.
+  bool doubts_quotes = false;
   bool holds_codes = false;      // Cells are compared, so a rounded number cannot be read.
   bool last_takes_rest = false;  // Further delimiters belong to the last column.
 };

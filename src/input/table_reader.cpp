@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/take_until.h"
 #include "formats/ascii.h"
 #include "formats/byte_scan.h"
 #include "formats/text_encoding.h"
@@ -10,11 +11,25 @@ namespace thresher {
 namespace {
 
 constexpr size_t kSampleSize = 128 * kKiB;
+constexpr size_t kLongestHeader = kMiB;
+
+bool joins_whole_rows(const CsvRow& row, const TableLayout& layout) {
+  for (std::string_view rest = row.text(); !rest.empty();) {
+    if (count_byte(take_until(rest, layout.dialect.line_end), '\t') + 1 != layout.width)
+      return false;
+  }
+  return layout.width > 1;
+}
 
 void check_shape(const CsvRow& row, const TableLayout& layout, InputFormat format) {
   if (row.has_stray_quote() && format == InputFormat::kCsv) {
     throw BadRecord(
         "a quoted cell is not closed where it ends; a quote inside one must be doubled, as \"\"");
+  }
+  if (row.lines() > 1 && layout.doubts_quotes && joins_whole_rows(row, layout)) {
+    throw BadRecord(
+        "quotes join {} lines that each look like a row; if the first quote is text, remove it",
+        row.lines());
   }
   const std::span<const std::string_view> cells = row.cells();
   if (layout.rows_are_lists || layout.last_takes_rest || cells.size() <= layout.width) return;
@@ -139,8 +154,13 @@ std::unique_ptr<FormatReader> read_table(StreamReader in, const InputFile& file,
     in.peek(sample.size() + 1);
     sample = in.peek_lines(kSampleSize);
   }
-  TableLayout layout =
-      find_layout(sample, in.ended() && sample.size() < kSampleSize, file, context);
+  // A header may be longer than the sample.
+  size_t size = kSampleSize;
+  while (sample.size() >= size && size < kLongestHeader &&
+         sample.find_first_of("\r\n") >= sample.size() - 1) {
+    sample = in.peek(size *= 2);
+  }
+  TableLayout layout = find_layout(sample, in.ended() && sample.size() < size, file, context);
   return std::make_unique<TableReader>(std::move(in), std::move(layout));
 }
 

@@ -102,6 +102,21 @@ def test_tsv_with_a_header_is_quoted_only_if_its_quotes_pair_up():
     assert read("a.tsv", FORMS["plain"]) == CLEAN
 
 
+def test_late_quotes_in_tsv_do_not_swallow_rows():
+    opening = "id\ttext\n" + "1\ttea and jam\n" * 10_000
+    message = refusal("a.tsv", opening + '2\t"a\n3\tb\n4\ta 5"\n')
+    assert "a.tsv:10002: quotes join 3 lines" in message
+    assert texts("a.tsv", opening + '2\t"a\nb"\n')[-1] == "a b"
+
+
+def test_a_very_wide_table():
+    def wide(width):
+        return "".join(f"c{number}," for number in range(width)) + "text\n" + "," * width + "tea\n"
+
+    assert texts("a.csv", wide(50_000)) == ["tea"]
+    assert "limit of 1 MiB" in refusal("a.csv", "text," + wide(200_000))
+
+
 def test_the_published_sms_collection(data):
     path = data / "as-published/SMSSpamCollection.txt"
     assert stats("tokens", path, "--input-format", "tsv")["documents"] == 5574
