@@ -1,27 +1,18 @@
 #include "cli/flags.h"
 
-#include <charconv>
+#include "base/parse_number.h"
 
 namespace thresher {
-namespace {
-
-template <class Number>
-bool parse(const std::string& text, Number& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
-}  // namespace
 
 uint64_t parse_count(const std::string& text, uint64_t least, uint64_t most) {
   uint64_t number = 0;
-  if (parse(text, number) && number >= least && number <= most) return number;
+  if (parse_number(text, number) && number >= least && number <= most) return number;
   throw Error("'{}' is not a whole number from {} to {}", text, least, most);
 }
 
 double parse_real(const std::string& text, double least, double most) {
   double number = 0;
-  if (parse(text, number) && number >= least && number <= most) return number;
+  if (parse_number(text, number) && number >= least && number <= most) return number;
   throw Error("'{}' is not a number from {} to {}", text, least, most);
 }
 

@@ -5,6 +5,7 @@
 
 namespace thresher {
 
+constexpr bool is_ascii(char byte) { return (byte & 0x80) == 0; }
 constexpr bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
 
 constexpr std::string_view trimmed(std::string_view text) {

@@ -3,8 +3,8 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/parse_number.h"
 #include "formats/ascii.h"
 #include "formats/faults.h"
 
@@ -13,7 +13,7 @@ namespace thresher {
 std::string fold_name(std::string_view name) {
   name = trimmed(name);
   std::string folded;
-  if (std::ranges::all_of(name, [](char byte) { return (byte & 0x80) == 0; })) {
+  if (std::ranges::all_of(name, is_ascii)) {
     folded = to_lower(name);
   } else {
     icu::UnicodeString::fromUTF8({name.data(), static_cast<int32_t>(name.size())})
@@ -31,8 +31,7 @@ std::string fold_name(std::string_view name) {
 
 size_t column_number(std::string_view name) {
   size_t number = 0;
-  const char* const end = name.data() + name.size();
-  return std::from_chars(name.data(), end, number).ptr == end ? number : 0;
+  return parse_number(name, number) ? number : 0;
 }
 
 std::string comma_list(std::span<const std::string> items) {

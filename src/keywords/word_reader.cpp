@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "formats/ascii.h"
+
 namespace thresher {
 namespace {
 
 constexpr auto kUnknownKind = static_cast<WordKind>(kWordKinds);
 
 enum class Gap : uint8_t { kGlue, kSpace, kApostrophe, kLineEnd, kPause, kFullStop };
-
-bool is_ascii(char byte) { return static_cast<signed char>(byte) >= 0; }
 
 // By its first byte: a character of the scripts of South and East Asia.
 bool is_caseless(char byte) { return static_cast<unsigned char>(byte) >= 0xE0; }

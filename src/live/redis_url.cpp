@@ -1,20 +1,14 @@
 #include "live/redis_url.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.h"
+#include "base/parse_number.h"
 
 namespace thresher {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
-
-template <class Number>
-bool parse_number(std::string_view text, Number& number, int base = 10) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
-  return error == std::errc() && end == text.data() + text.size();
-}
 
 std::string percent_decoded(std::string_view text) {
   std::string decoded;

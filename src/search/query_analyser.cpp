@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/units.h"
+#include "formats/ascii.h"
 #include "formats/text_encoding.h"
 #include "index/placed_tokens.h"
 
@@ -60,7 +61,6 @@ Query QueryAnalyser::prefix_of(const Token& token) {
   const std::string prefix(by_characters_.vocabulary()[token.word]);
   Query leaf{.kind = Query::Kind::kPrefix, .terms = {prefix}};
   if (!stemmer_.changes_words()) return leaf;
-  const auto is_ascii = [](char byte) { return static_cast<uint8_t>(byte) < 0x80; };
   for (const std::string_view ending : kEndings) {
     const size_t letter = is_ascii(ending[0]) ? 1 : 2;
     for (size_t cut = 0; cut <= ending.size(); cut += letter) {

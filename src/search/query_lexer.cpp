@@ -3,6 +3,7 @@
 #include <charconv>
 #include <string>
 
+#include "formats/ascii.h"
 #include "output/escape.h"
 #include "text/utf8.h"
 
@@ -37,7 +38,7 @@ QueryError::QueryError(std::string_view query, size_t offset, std::string_view c
 // These two return the length of what they find, or zero.
 size_t QueryLexer::space_at(size_t place) const {
   const char byte = query_[place];
-  if (byte == ' ' || (byte >= '\t' && byte <= '\r')) return 1;
+  if (is_space(byte)) return 1;
   if (byte == '\xC2') return query_.substr(place).starts_with("\u00A0") ? 2 : 0;
   return byte == '\xE3' && query_.substr(place).starts_with("\u3000") ? 3 : 0;
 }

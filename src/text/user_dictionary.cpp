@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include "formats/ascii.h"
 #include "formats/faults.h"
 #include "text/segmenter.h"
 #include "text/unicode_words.h"
@@ -42,7 +43,6 @@ std::optional<Line> parse_line(std::string_view text) {
   }
   if (made_of(field, kTag)) line.tag = std::exchange(field, take_field(text));
   // jieba allows phrases such as "Edu Trust认证", which no term can equal.
-  const auto is_ascii = [](char byte) { return (byte & 0x80) == 0; };
   if (!field.empty() && std::ranges::all_of(line.word, is_ascii)) return Line();
   const bool from_table = line.word.find_first_of(",;\"") != std::string_view::npos;
   return field.empty() && !from_table ? std::optional(line) : std::nullopt;

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "formats/ascii.h"
 #include "text/byte_scan.h"
 #include "text/python_words.h"
 
@@ -15,7 +16,7 @@ constexpr size_t kReadAhead = 16;
 // Whether `text` starts with something that ends every word of `tokenizer`.
 bool starts_with_break(std::string_view text, Tokenizer tokenizer) {
   const auto byte = static_cast<unsigned char>(text[0]);
-  if (byte == ' ' || (byte >= '\t' && byte <= '\r')) return true;
+  if (is_space(text[0])) return true;
   if (tokenizer == Tokenizer::kWhitespace) return false;
   if (byte < 0x80) return byte < '0' || (byte > '9' && byte < 'A');
   return !reads_unicode(tokenizer) || text.starts_with("。") || text.starts_with("，");
