@@ -19,7 +19,7 @@ include(cmake/Layers.cmake)
 thresher_add_layers(
   base formats text input output engine
   weights index keywords classify pairs
-  search catalog live report server cli)
+  search catalog live report hadoop server cli)
 
 add_subdirectory(packaging)
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/flags.h"
+#include "cli/invocation.h"
 
 namespace thresher {
 
@@ -17,6 +18,8 @@ class Command {
   // Binds flags to the command's own members.
   virtual void declare(Flags& flags) = 0;
   virtual ExitStatus run() = 0;
+
+  Invocation invocation;  // Set before run().
 };
 
 struct CommandEntry {

@@ -1,5 +1,7 @@
 #include "cli/command_line.h"
 
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <filesystem>
@@ -9,6 +11,8 @@
 #include "cli/completion.h"
 #include "cli/help.h"
 #include "cli/man_page.h"
+#include "hadoop/packing.h"
+#include "hadoop/task_context.h"
 
 namespace thresher {
 namespace {
@@ -101,11 +105,21 @@ void apply(const Values& values) {
   }
 }
 
-ExitStatus run_command(const DeclaredCommand& declared, const std::vector<std::string>& arguments) {
+// A task reads its own copies of the client's files, and leaves their writing to the client.
+void localise(Values& values, const TaskContext& task) {
+  for (auto& [flag, typed] : values) {
+    if (is_operand(*flag) || long_name(*flag) == "--output") continue;
+    if (flag->use == PathUse::kRead) typed[0] = task.shipped(typed[0]);
+    if (flag->use == PathUse::kWritten) typed[0] = "/dev/null";
+  }
+}
+
+ExitStatus run_command(Invocation invocation) {
+  const DeclaredCommand declared(invocation.words[0]);
   const Flags& flags = declared.flags;
   Values values;
   try {
-    values = parse(flags, arguments);
+    values = parse(flags, {invocation.words.begin() + 1, invocation.words.end()});
   } catch (const CLI::CallForHelp&) {
     return print(command_help(declared));
   } catch (const CLI::ParseError& error) {
@@ -114,8 +128,17 @@ ExitStatus run_command(const DeclaredCommand& declared, const std::vector<std::s
   if (values.contains(declared.preset)) {
     values.merge(preset_values(flags, values[declared.preset][0]));
   }
-  refuse_overwriting_inputs(values);
+  if (const TaskContext* const task = TaskContext::current()) {
+    localise(values, *task);
+  } else {
+    refuse_overwriting_inputs(values);
+  }
+  for (const auto& [flag, typed] : values) {
+    if (flag->use == PathUse::kRead && !is_operand(*flag))
+      invocation.files_read.push_back(typed[0]);
+  }
   apply(values);
+  declared.command->invocation = std::move(invocation);
   return declared.command->run();
 }
 
@@ -133,7 +156,12 @@ ExitStatus run_command_line(std::span<char* const> arguments) {
     return print(words.size() == 1 ? program_man_page(THRESHER_VERSION)
                                    : command_man_page(DeclaredCommand(words[1]), THRESHER_VERSION));
   }
-  return run_command(DeclaredCommand(name), {words.begin() + 1, words.end()});
+  if (name == "--task" && words.size() == 3) {
+    run_hadoop_task(words[1], words[2], [](const TaskContext& task) {
+      run_command(unarchived<Invocation>(task.plan.command));
+    });
+  }
+  return run_command({.words = words, .on_terminal = isatty(STDOUT_FILENO) != 0});
 }
 
 }  // namespace thresher

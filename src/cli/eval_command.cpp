@@ -52,6 +52,7 @@ class EvalCommand final : public Command {
         .text("--report", "X.html", "Also write a page with curves, features and mistakes", report_)
         .use = PathUse::kWritten;
     job_.declare_resources(flags);
+    job_.declare_cluster(flags, invocation);
   }
 
   ExitStatus run() override {
@@ -62,11 +63,12 @@ class EvalCommand final : public Command {
       training_.max_false_positive_rate = options_.decision.max_false_positive_rate;
     } else {
       if (input_.paths.empty()) throw Error("give a MODEL and its INPUT, or else --folds N");
-      classifier = Classifier::open(model_);
+      classifier = Classifier::open(job.model_path(model_));
       training_.require_same(classifier->options(), model_);
     }
     const TrainOptions training = classifier ? classifier->options() : training_.options();
     const RowFormat format = job_.row_format();
+    job.uses_ids = !report_.empty();
     read_messages(job, input_, training, {report_});
     File& results = job.results();
     File* const page = report_.empty() ? nullptr : &job.files().add(report_);

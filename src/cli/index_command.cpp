@@ -19,14 +19,20 @@ class IndexCommand final : public Command {
     flags.toggle("--replace", "Start again, if there is an index already", replace_);
     flags.toggle("--no-store", "Leave the text out, and with it the snippets", no_store_);
     job_.declare_resources(flags);
+    job_.declare_cluster(flags, invocation);
   }
 
   ExitStatus run() override {
-    const std::string& folder = job_.output;
     if (append_ && replace_)
       throw Error("--append and --replace contradict each other; choose one");
-    if (folder == "-") throw Error("-o: an index is a folder; name one");
-    refuse_index_files(folder, {job_.stats});
+    if (job_.hadoop && (append_ || replace_)) {
+      throw Error(
+          "--hadoop writes a new index; to change one, copy it down and leave --hadoop out");
+    }
+    if (job_.output == "-") throw Error("-o: an index is a folder; name one");
+    if (!job_.hadoop) refuse_index_files(job_.output, {job_.stats});
+    Job job(job_);
+    const std::string& folder = job.output();
     const WriteMode mode =
         append_ ? WriteMode::kAppend : (replace_ ? WriteMode::kReplace : WriteMode::kCreate);
     IndexWriter writer(folder, mode, {analysis_.options(), !no_store_});
@@ -35,12 +41,12 @@ class IndexCommand final : public Command {
       throw Error("{}: this index stores text; leave --no-store out, or use --replace", folder);
     }
 
-    Job job(job_);
     input_.require_utf8 = reads_unicode(writer.settings().analysis.tokenizer);
     job.read(input_);
     try {
       writer.add(job.runner());
     } catch (const DuplicateId& fault) {
+      if (job_.hadoop) throw;
       throw with_places(fault, input_);
     }
     writer.commit();

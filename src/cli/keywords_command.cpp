@@ -31,6 +31,7 @@ class KeywordsCommand final : public Command {
         PathUse::kRead;
     job_.declare_rows(flags);
     job_.declare_resources(flags);
+    job_.declare_cluster(flags, invocation);
     flags.preset("catalog", "--method stems --titles no");
   }
 
@@ -39,7 +40,7 @@ class KeywordsCommand final : public Command {
     const RowFormat format = job_.row_format();
     options_.analysis = analysis_.options();
     std::optional<TfidfModel> model;
-    if (!model_.empty()) adopt(model.emplace(model_).settings());
+    if (!model_.empty()) adopt(model.emplace(job.model_path(model_)).settings());
     input_.require_utf8 = reads_unicode(options_.analysis.tokenizer);
     job.read(input_);
     list_keywords(job.runner(), options_, model ? &*model : nullptr, format, job.results());

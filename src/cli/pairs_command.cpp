@@ -26,15 +26,18 @@ class PairsCommand final : public Command {
         PathUse::kWritten;
     redis_.declare(flags, "Instead of INPUT, the counts of `watch`");
     job_.declare_resources(flags);
+    job_.declare_cluster(flags, invocation);
   }
 
   ExitStatus run() override {
     if (input_.paths.empty() != redis_.url.has_value()) {
       throw Error("give either INPUT or --redis; see 'thresher pairs --help'");
     }
+    if (redis_.url && job_.hadoop) throw Error("--hadoop reads files; leave it out with --redis");
     if (report_ == job_.output) throw Error("--report and the rows need different files");
     Job job(job_);
     const RowLayout layout = pair_layout(job_.row_format(), layout_);
+    job.uses_ids = false;
     if (!redis_.url) job.read(input_, {report_});
     File* const report = report_.empty() ? nullptr : &job.files().add(report_);
     const PairTable table = redis_.url ? list_live(job, layout)

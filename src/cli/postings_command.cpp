@@ -21,6 +21,7 @@ class PostingsCommand final : public Command {
     flags.choice("--layout", "A row a posting (default), or a line a term", kPostingsLayouts,
                  options_.layout);
     job_.declare_resources(flags);
+    job_.declare_cluster(flags, invocation);
     flags.preset("hadoop", "--tokenizer ascii --layout hadoop --file-ids basename --titles no");
     flags.preset("hadoop-offsets",
                  "--tokenizer whitespace --layout hadoop-offsets --file-ids basename --titles no");
@@ -31,7 +32,7 @@ class PostingsCommand final : public Command {
     const bool plain = options_.layout != PostingsLayout::kRows;
     const RowFormat format = job_.row_format(plain ? RowFormat::kTsv : RowFormat::kTable);
     if (const auto index = std::ranges::find_if(input_.paths, is_index);
-        index != input_.paths.end()) {
+        index != input_.paths.end() && !job_.hadoop) {
       list_index(*index, format, job);
     } else {
       options_.analysis = analysis_.options();

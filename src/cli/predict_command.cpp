@@ -18,13 +18,14 @@ class PredictCommand final : public Command {
     flags.toggle("--explain", "Add the five features that decided each label", explain_);
     flags.count("--explain-top", "Or that many", options_.explained, 1);
     job_.declare_resources(flags);
+    job_.declare_cluster(flags, invocation);
   }
 
   ExitStatus run() override {
     Job job(job_);
-    const Classifier classifier = Classifier::open(model_);
+    const Classifier classifier = Classifier::open(job.model_path(model_));
     if (explain_ && options_.explained == 0) options_.explained = 5;
-    input_.live = true;
+    input_.live = !job_.hadoop;
     read_messages(job, input_, classifier.options());
     const RowFormat format = job_.row_format();
     const bool piped = std::ranges::count(input_.paths, "-") != 0;

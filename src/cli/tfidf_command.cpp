@@ -45,6 +45,7 @@ class TfidfCommand final : public Command {
     flags.choice("--layout", "rows is by document; hadoop is term|id, by term", kTfidfLayouts,
                  options_.layout);
     job_.declare_resources(flags);
+    job_.declare_cluster(flags, invocation);
     flags.preset("sklearn", "--tokenizer sklearn --titles no");
     flags.preset("hadoop",
                  "--tokenizer hadoop --stop-words hadoop --tf relative --idf log10 --norm none "
@@ -54,12 +55,12 @@ class TfidfCommand final : public Command {
   ExitStatus run() override {
     Job job(job_);
     std::optional<TfidfModel> model;
-    if (!model_.empty()) model.emplace(model_);
+    if (!model_.empty()) model.emplace(job.model_path(model_));
     settle_options(model);
 
     const std::string extension = job_.format ? "" : job_.output_extension();
     const bool matrix = extension == ".npz" || extension == ".mtx";
-    const std::string stem = job_.output.substr(0, job_.output.size() - extension.size());
+    const std::string stem = job.output().substr(0, job.output().size() - extension.size());
     const std::string ids_path = matrix ? stem + ".ids.txt" : "";
     const std::string terms_path = matrix ? stem + ".terms.txt" : "";
     job.read(input_, {save_model_, ids_path, terms_path});

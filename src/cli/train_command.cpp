@@ -56,11 +56,17 @@ class TrainCommand final : public Command {
     flags.toggle("--append", "Add the messages to that model, which is Naive Bayes", append_);
     flags.toggle("--remove", "Take them out of it again", remove_);
     job_.declare_resources(flags);
+    job_.declare_cluster(flags, invocation);
   }
 
   ExitStatus run() override {
     if (append_ && remove_) throw Error("give --append or --remove, not both");
+    if (job_.hadoop && (append_ || remove_)) {
+      throw Error(
+          "--hadoop writes a new model; to change one, copy it down and leave --hadoop out");
+    }
     Job job(job_);
+    job.uses_ids = false;
     const std::optional<File> lock =
         append_ || remove_ ? lock_path(job_.output, IfLocked::kWait) : std::nullopt;
     std::optional<StoredModel> old;
@@ -72,7 +78,7 @@ class TrainCommand final : public Command {
     read_messages(job, input_, options);
     File& file = job_.output == "-"
                      ? job.results()
-                     : job.files().add(job_.output, OutputFiles::Durability::kSynced);
+                     : job.files().add(job.output(), OutputFiles::Durability::kSynced);
     const StoredModel model =
         old ? update_classifier(job.runner(), *old, append_ ? Update::kAdd : Update::kRemove)
             : train_classifier(job.runner(), options);

@@ -17,7 +17,6 @@ constexpr size_t kLeastShare = 16 * kMiB;
 // Larger batches repeat fewer words, and smaller ones stay in the cache.
 constexpr size_t kLargestBatch = 5 * kMiB;
 constexpr size_t kSmallestBatch = 256 * kKiB;
-constexpr size_t kSkipsReported = 5;
 
 RunOptions with_defaults(RunOptions options) {
   if (options.threads == 0) options.threads = available_cores();

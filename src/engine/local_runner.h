@@ -34,6 +34,8 @@ struct Schedule;
 // The ceiling holds while the runner lives, so make it before anything large.
 class LocalRunner final : public Runner {
  public:
+  static constexpr size_t kSkipsReported = 5;
+
   explicit LocalRunner(RunOptions options);
   ~LocalRunner() override;
   LocalRunner(const LocalRunner&) = delete;
@@ -51,6 +53,7 @@ class LocalRunner final : public Runner {
   size_t free_memory() const override;
   Counters& totals() override { return totals_; }
 
+  const std::string& temp_dir() const { return options_.temp_dir; }
   // The place and cause of the first few records that were skipped.
   std::vector<std::string> skip_reasons() const;
 

@@ -1,5 +1,7 @@
 #include "engine/merged_slice.h"
 
+#include "engine/block_entry.h"
+
 namespace thresher {
 
 void MergedSlice::load(const SlicePlan& plan, size_t payload_memory) {
@@ -24,7 +26,7 @@ void MergedSlice::load(const SlicePlan& plan, size_t payload_memory) {
 
 void MergedSlice::read_entries(const SlicePlan& plan, const Piece& piece, std::string_view pages) {
   const size_t first = parts_.size();
-  const auto block_origin = static_cast<uint64_t>(piece.block->origin);
+  const Origin block_origin = piece.block->origin;
   const auto index = static_cast<uint32_t>(payloads_.size());
   uint64_t payload_offset = piece.payloads_begin;
   bool check_low = true;
@@ -35,12 +37,9 @@ void MergedSlice::read_entries(const SlicePlan& plan, const Piece& piece, std::s
     std::string_view* key = keys_.extend(page.entries);
     Part* part = parts_.extend(page.entries);
     while (!entries.empty()) {
-      *key = entries.string();
-      part->count = entries.varint();
-      part->payload_size = entries.varint();
-      part->origin = Origin{entries.varint() ^ block_origin};
-      part->payload_offset = payload_offset;
-      part->piece = index;
+      const BlockEntry entry = read_block_entry(entries, block_origin);
+      *key = entry.key;
+      *part = {entry.origin, entry.count, entry.payload_size, payload_offset, index};
       payload_offset += part->payload_size;
       check_low = check_low && *key < plan.low;
       if (check_low) continue;

@@ -40,6 +40,13 @@ class StreamReader {
   bool silent() { return !ended_ && stream_->silent(); }
   uint64_t expected() const { return window().size() + stream_->expected(); }
   BufferPool& pool() const { return *pool_; }
+  const ByteStream& stream() const { return *stream_; }
+  // Drops the window, and goes on with another stream.
+  void restart(std::unique_ptr<ByteStream> stream) {
+    stream_ = std::move(stream);
+    begin_ = buffer_->size();
+    ended_ = false;
+  }
 
   // The next `size` bytes, or fewer at the end.
   std::string_view peek(size_t size);

@@ -160,7 +160,7 @@ std::unique_ptr<FormatReader> read_avro(StreamReader in, ReadContext& context) {
   auto header = std::make_shared<const AvroHeader>(read_header(in, read_avro_header));
   if (header->codec != Codec::kNone) context.log.add_detail(InputFormat::kAvro, header->codec_name);
   return std::make_unique<ContainerReader<AvroPiece, AvroHeader, read_avro_block>>(
-      std::move(in), std::move(header));
+      std::move(in), header, header->sync_marker, kSyncSize);
 }
 
 }  // namespace thresher

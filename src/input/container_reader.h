@@ -58,8 +58,12 @@ class ContainerPiece : public FilePiece {
 template <class OwnPiece, class Header, auto kReadFrame>
 class ContainerReader final : public FormatReader {
  public:
-  ContainerReader(StreamReader in, std::shared_ptr<const Header> header)
-      : in_(std::move(in)), header_(std::move(header)) {}
+  // `marker` and `lead` are as in Seams.
+  ContainerReader(StreamReader in, std::shared_ptr<const Header> header, std::string marker,
+                  size_t lead)
+      : in_(std::move(in)), header_(std::move(header)), marker_(std::move(marker)), lead_(lead) {}
+
+  std::optional<Seams> seams() override { return Seams{marker_, lead_, in_, number_}; }
 
   std::unique_ptr<FilePiece> next(size_t bytes) override {
     const auto skip = [&](ByteReader& frames) { return kReadFrame(frames, *header_).count; };
@@ -76,6 +80,8 @@ class ContainerReader final : public FormatReader {
  private:
   StreamReader in_;
   std::shared_ptr<const Header> header_;
+  std::string marker_;
+  size_t lead_;
   uint64_t number_ = 1;
 };
 

@@ -70,6 +70,15 @@ FileList::FileList(const InputOptions& options, std::span<const std::string> out
   if (options.file_ids == FileIds::kBaseName) refuse_equal_base_names();
 }
 
+FileList::FileList(const InputOptions& options, std::span<const StoredFile> stored)
+    : options_(options) {
+  for (const StoredFile& file : stored) {
+    found_.paths.push_back(file.path);
+    found_.entries.push_back({file.length(), file.folder_length, file.in_folder, false});
+  }
+  if (options.file_ids == FileIds::kBaseName) refuse_equal_base_names();
+}
+
 void FileList::refuse_equal_base_names() const {
   Buffer<std::string_view> names;
   for (size_t index = 0; index < size(); ++index) names.push_back(base_name(path(index)));

@@ -9,6 +9,7 @@
 #include "input/find_files.h"
 #include "input/input_options.h"
 #include "input/read_log.h"
+#include "input/stored_files.h"
 
 namespace thresher {
 
@@ -20,6 +21,7 @@ struct InputFile {
   std::optional<uint64_t> size;  // Unknown for a pipe.
   bool in_folder;                // Found, rather than named.
   std::string label;             // From its name or its folder's, if labels come from there.
+  bool is_continued = false;     // Another process reads its start.
 
   // For messages.
   std::string name() const { return path == "-" ? "standard input" : path; }
@@ -35,6 +37,8 @@ class FileList {
   // Those that find_files() finds. `options` must outlive the list.
   FileList(const InputOptions& options, std::span<const std::string> outputs, ReadLog& log,
            size_t threads = 0);
+  // A stretch of a file has the size of that stretch.
+  FileList(const InputOptions& options, std::span<const StoredFile> stored);
 
   size_t size() const { return found_.entries.size(); }
   std::string_view path(size_t index) const { return found_.paths[index]; }

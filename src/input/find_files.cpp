@@ -155,10 +155,8 @@ class Walker {
       if (entry == nullptr) return names;
       const std::string_view name = entry->d_name;
       if (name == "." || name == "..") continue;
-      if (is_hidden(name)) {
-        log_.pass_over(PassedOver::kHidden, folder + entry->d_name);
-      } else if (name == "_SUCCESS" || name == "_temporary") {
-        log_.pass_over(PassedOver::kHadoop, folder + entry->d_name);
+      if (const std::optional<PassedOver> reason = reason_to_pass_over(name)) {
+        log_.pass_over(*reason, folder + entry->d_name);
       } else if (const unsigned kind = kind_of(dirfd(entries.get()), folder, *entry);
                  kind == DT_REG) {
         names.push_back(name);
@@ -200,6 +198,14 @@ class Walker {
 };
 
 }  // namespace
+
+std::optional<PassedOver> reason_to_pass_over(std::string_view name) {
+  if (is_hidden(name)) return PassedOver::kHidden;
+  // `hadoop fs -put` gives a file that ending until it is whole.
+  const bool is_hadoops =
+      name == "_SUCCESS" || name == "_temporary" || name.ends_with("._COPYING_");
+  return is_hadoops ? std::optional(PassedOver::kHadoop) : std::nullopt;
+}
 
 FoundFiles find_files(std::span<const std::string> paths, std::span<const std::string> outputs,
                       ReadLog& log, size_t threads) {

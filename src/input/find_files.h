@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -20,6 +21,9 @@ struct FoundFiles {
   StringList paths;
   Buffer<Entry> entries;
 };
+
+// Why a folder's entry of this name is not read, if it is not.
+std::optional<PassedOver> reason_to_pass_over(std::string_view name);
 
 // The files that `paths` name, those of a folder in byte order of their paths. Tells `log` what it
 // passes over. Throws Error if a path is missing, or is among `outputs` or is standard output. For

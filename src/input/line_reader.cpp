@@ -53,6 +53,8 @@ class LineReader final : public FormatReader {
     return std::make_unique<LinePiece>(std::move(lines), line_end_, first_line);
   }
 
+  std::optional<Seams> seams() override { return Seams{{line_end_}, 1, in_, line_}; }
+
  private:
   StreamReader in_;
   char line_end_;

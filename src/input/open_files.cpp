@@ -22,9 +22,14 @@ struct Reading : ReadContext {
     if (--unfinished_parts > 0) return;
     buffers.clear();
     spaces.clear();
-    log.check_fields();
+    if (partial_log != nullptr) {
+      *partial_log = log.bytes();
+    } else {
+      log.check_fields();
+    }
   }
 
+  std::string* partial_log = nullptr;  // Set if this is only a part of the input.
   Pool<std::unique_ptr<DecodeSpace>> spaces;
   std::atomic<size_t> unfinished_parts = 1;
 };
@@ -159,7 +164,8 @@ class FileChunk final : public Chunk {
  private:
   // A small file of plain text needs no reader, which would cost as much as counting its words.
   void start_file(BatchBuilder& builder) {
-    const std::optional<std::string_view> contents = small_files_.contents(next_file_, end_file_);
+    const std::optional<std::string_view> contents =
+        reading_->storage == nullptr ? small_files_.contents(next_file_, end_file_) : std::nullopt;
     InputFile file = reading_->files[next_file_++];
     if (contents && is_plain_document(file, *contents, reading_->options)) {
       ++plain_documents_;
@@ -264,15 +270,27 @@ class FileSource final : public Source {
   bool finished_ = false;
 };
 
-}  // namespace
-
-std::unique_ptr<Source> open_files(const InputOptions& options,
-                                   std::span<const std::string> outputs, size_t threads) {
+void require_known_encoding(const InputOptions& options) {
   if (!options.encoding.empty() && canonical_encoding(options.encoding).empty()) {
     throw Error("--encoding {} is not known; try a name such as windows-1251, gb18030 or utf-16le",
                 options.encoding);
   }
+}
+
+}  // namespace
+
+std::unique_ptr<Source> open_files(const InputOptions& options,
+                                   std::span<const std::string> outputs, size_t threads) {
+  require_known_encoding(options);
   return std::make_unique<FileSource>(std::make_shared<Reading>(options, outputs, threads));
+}
+
+std::unique_ptr<Source> open_stored_files(const InputOptions& options, Storage& storage,
+                                          std::span<const StoredFile> files, std::string& log) {
+  require_known_encoding(options);
+  auto reading = std::make_shared<Reading>(options, storage, files);
+  reading->partial_log = &log;
+  return std::make_unique<FileSource>(std::move(reading));
 }
 
 }  // namespace thresher

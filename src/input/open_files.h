@@ -6,6 +6,7 @@
 
 #include "input/input_options.h"
 #include "input/source.h"
+#include "input/stored_files.h"
 
 namespace thresher {
 
@@ -14,5 +15,10 @@ namespace thresher {
 // folders; zero stands for the cores available.
 std::unique_ptr<Source> open_files(const InputOptions& options,
                                    std::span<const std::string> outputs = {}, size_t threads = 0);
+
+// The records of `files`, which are a part of some job's input. Once all are read, `log` holds what
+// ReadLog::merge takes. The last three arguments must outlive the result.
+std::unique_ptr<Source> open_stored_files(const InputOptions& options, Storage& storage,
+                                          std::span<const StoredFile> files, std::string& log);
 
 }  // namespace thresher

@@ -118,7 +118,7 @@ std::unique_ptr<FormatReader> read_text(StreamReader in, InputFile& file, ReadCo
     if (!context.options.live) in.peek(StreamReader::kOpeningSize);
     file.format = format_of_lists(file, opening_of(in));
   }
-  context.log.add_file(file.format);
+  if (!file.is_continued) context.log.add_file(file.format);
   if (is_document(file.format)) return read_document(std::move(in), encoding_is_known);
   if (file.format == InputFormat::kJson) return read_json(std::move(in));
   if (file.format == InputFormat::kCsv || file.format == InputFormat::kTsv) {
@@ -132,15 +132,16 @@ std::unique_ptr<FormatReader> read_text(StreamReader in, InputFile& file, ReadCo
 std::unique_ptr<FormatReader> open_reader(InputFile& file, ReadContext& context,
                                           uint64_t& bytes_read,
                                           std::optional<std::string_view> contents) {
-  std::unique_ptr<ByteStream> stream;
-  if (contents) {
-    stream = std::make_unique<MemoryStream>(*contents);
-  } else {
-    stream = std::make_unique<FileStream>(file, bytes_read);
-  }
+  if (context.storage != nullptr) return open_stored_reader(file, context);
+  if (contents) return open_reader(std::make_unique<MemoryStream>(*contents), file, context);
+  return open_reader(std::make_unique<FileStream>(file, bytes_read), file, context);
+}
+
+std::unique_ptr<FormatReader> open_reader(std::unique_ptr<ByteStream> stream, InputFile& file,
+                                          ReadContext& context) {
   StreamReader in = open_decompressed(std::move(stream), file, context);
   if (is_binary(file.format)) {
-    context.log.add_file(file.format);
+    if (!file.is_continued) context.log.add_file(file.format);
     return file.format == InputFormat::kAvro ? read_avro(std::move(in), context)
                                              : read_sequence_file(std::move(in), context);
   }

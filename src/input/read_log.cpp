@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/archive.h"
 #include "base/error.h"
 #include "base/units.h"
 
@@ -60,6 +61,47 @@ void ReadLog::add_sample(size_t file, uint64_t number, std::string place,
   if (std::pair(file, number) < sample_.position) {
     sample_ = {{file, number}, std::move(place), std::move(fields)};
   }
+}
+
+std::string ReadLog::bytes() const {
+  const std::scoped_lock lock(mutex_);
+  Bytes bytes;
+  ArchiveWriter archive(bytes);
+  const auto put_few = [&](const Few& few) { archive(std::vector(few.begin(), few.end())); };
+  const auto put_files = [&](const auto& by_kind) {
+    archive(by_kind.size());
+    for (const auto& [kind, files] : by_kind) {
+      archive(kind, files.count);
+      put_few(files.notes);
+    }
+  };
+  put_files(read_);
+  put_files(passed_over_);
+  for (const Few& names : fields_) put_few(names);
+  archive(sample_.place, sample_.fields);
+  return std::string(view(bytes));
+}
+
+void ReadLog::merge(std::string_view bytes) {
+  const std::scoped_lock lock(mutex_);
+  ByteReader in(bytes);
+  ArchiveReader archive(in);
+  const auto merge_few = [&](Few& few) {
+    std::vector<std::string> names;
+    archive(names);
+    for (std::string& name : names) add_to_few(few, std::move(name));
+  };
+  const auto merge_files = [&]<class Kind>(std::map<Kind, Files>& by_kind) {
+    for (uint64_t left = in.varint(); left > 0; --left) {
+      Files& files = by_kind[static_cast<Kind>(in.varint())];
+      files.count += in.varint();
+      merge_few(files.notes);
+    }
+  };
+  merge_files(read_);
+  merge_files(passed_over_);
+  for (Few& names : fields_) merge_few(names);
+  if (sample_.place.empty()) archive(sample_.place, sample_.fields);
 }
 
 void ReadLog::check_fields() const {

@@ -29,6 +29,10 @@ class ReadLog {
   // The fields of a record or table. Those of the earliest are kept for check_fields().
   void add_sample(size_t file, uint64_t number, std::string place, std::vector<std::string> fields);
 
+  // Carries it to the log of the whole input. Merge those of the parts in their order.
+  std::string bytes() const;
+  void merge(std::string_view bytes);
+
   // Once all is read, throws Error if no record had a text, or a field that the user named.
   void check_fields() const;
   std::vector<std::string> describe() const;

@@ -11,6 +11,7 @@
 #include "input/field_plan.h"
 #include "input/file_list.h"
 #include "input/read_log.h"
+#include "input/stored_files.h"
 
 namespace thresher {
 
@@ -23,12 +24,22 @@ struct ReadContext {
         plan(options),
         log(plan),
         files(options, outputs, log, threads) {}
+  // The last two must outlive it.
+  ReadContext(InputOptions input, Storage& place, std::span<const StoredFile> listed)
+      : options(std::move(input)),
+        plan(options),
+        log(plan),
+        files(options, listed),
+        storage(&place),
+        stored(listed) {}
 
   const InputOptions options;
   const FieldPlan plan;
   ReadLog log;
   const FileList files;
   BufferPool buffers;
+  Storage* storage = nullptr;  // Set if the files are not on this machine.
+  std::span<const StoredFile> stored;
 };
 
 // Consecutive whole records of one file.
@@ -43,12 +54,22 @@ class FilePiece {
   virtual bool decode(const InputFile& file, DecodeSpace& space) = 0;
 };
 
+// How to make a reader start in the middle of its file.
+struct Seams {
+  std::string marker;  // Found only between records.
+  size_t lead;         // How many of its bytes belong to the record before it.
+  StreamReader& in;
+  uint64_t& number;  // Of the next line or record.
+};
+
 class FormatReader {
  public:
   virtual ~FormatReader() = default;
 
   // About `bytes` bytes of records, or nullptr at the end. A piece may outlive its reader.
   virtual std::unique_ptr<FilePiece> next(size_t bytes) = 0;
+  // Unset if its records can be found only from the start.
+  virtual std::optional<Seams> seams() { return std::nullopt; }
 };
 
 // What compressed text is taken to expand by, until it is known.
@@ -62,6 +83,10 @@ constexpr size_t expansion_of(Codec codec) { return codec == Codec::kNone ? 1 : 
 std::unique_ptr<FormatReader> open_reader(InputFile& file, ReadContext& context,
                                           uint64_t& bytes_read,
                                           std::optional<std::string_view> contents = {});
+// The same for any stream of its bytes, and for one of the context's stored files.
+std::unique_ptr<FormatReader> open_reader(std::unique_ptr<ByteStream> stream, InputFile& file,
+                                          ReadContext& context);
+std::unique_ptr<FormatReader> open_stored_reader(InputFile& file, ReadContext& context);
 
 // Whether open_reader() would make one document of just these bytes.
 bool is_plain_document(const InputFile& file, std::string_view contents,

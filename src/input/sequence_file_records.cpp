@@ -74,7 +74,8 @@ std::unique_ptr<FormatReader> read_sequence_file(StreamReader in, ReadContext& c
   context.log.add_detail(InputFormat::kSequenceFile, header->description);
   using OwnReader =
       ContainerReader<SequenceFilePiece, SequenceFileHeader, read_sequence_file_frame>;
-  return std::make_unique<OwnReader>(std::move(in), std::move(header));
+  const std::string escape(sizeof kSyncEscape, '\xFF');
+  return std::make_unique<OwnReader>(std::move(in), header, escape + header->sync_marker, 0);
 }
 
 }  // namespace thresher

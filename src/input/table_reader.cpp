@@ -137,6 +137,11 @@ class TableReader final : public FormatReader {
     return std::make_unique<TablePiece>(layout_, std::move(rows), first_line);
   }
 
+  std::optional<Seams> seams() override {
+    if (layout_->dialect.quoting) return std::nullopt;  // A line may end inside a cell.
+    return Seams{{layout_->dialect.line_end}, 1, in_, line_};
+  }
+
  private:
   StreamReader in_;
   std::shared_ptr<const TableLayout> layout_;

@@ -29,10 +29,9 @@ struct ReadResult {
 };
 
 // Cuts all the chunks first and decodes the last one first, which shows that each stands alone.
-inline ReadResult read_all(const InputOptions& options, size_t chunk_size = kMiB) {
-  const std::unique_ptr<Source> source = open_files(options);
+inline ReadResult read_source(Source& source, size_t chunk_size) {
   std::vector<std::unique_ptr<Chunk>> chunks;
-  while (std::unique_ptr<Chunk> chunk = source->next(chunk_size))
+  while (std::unique_ptr<Chunk> chunk = source.next(chunk_size))
     chunks.push_back(std::move(chunk));
 
   ReadResult result{.chunks = chunks.size()};
@@ -57,6 +56,10 @@ inline ReadResult read_all(const InputOptions& options, size_t chunk_size = kMiB
     result.records.insert(result.records.end(), records.begin(), records.end());
   }
   return result;
+}
+
+inline ReadResult read_all(const InputOptions& options, size_t chunk_size = kMiB) {
+  return read_source(*open_files(options), chunk_size);
 }
 
 // A folder that is removed with all that was written to it.

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 #include "formats/avro_writer.h"
 #include "formats/sequence_file_writer.h"
@@ -162,6 +163,70 @@ RC_GTEST_PROP(RoundTrip, EscapedTextSurvivesHtml, ()) {
   const ScratchFolder folder;
   RC_ASSERT(read_all({.paths = {folder.write("a.html", page)}}).records.at(0).fields ==
             Texts{text});
+}
+
+class LocalStorage final : public Storage {
+ public:
+  void read(const std::string& path, uint64_t offset, std::span<char> into) override {
+    File::open(path).read_at(offset, into);
+  }
+};
+
+// As the mappers of a cluster would, with a cut wherever chance puts one.
+std::vector<ReadRecord> read_in_stretches(const InputOptions& options, StoredFile stretch) {
+  const auto any_offset = rc::gen::resize(100, rc::gen::inRange<uint64_t>(1, stretch.size + 1));
+  auto ends = *rc::gen::container<std::vector<uint64_t>>(8, any_offset);
+  ends.push_back(stretch.size);
+  LocalStorage storage;
+  std::vector<ReadRecord> records;
+  for (const uint64_t end : std::set(ends.begin(), ends.end())) {
+    stretch.end = end;
+    std::string log;
+    const ReadResult result =
+        read_source(*open_stored_files(options, storage, {&stretch, 1}, log), any_chunk_size());
+    RC_ASSERT(result.stored_size == stretch.length());
+    records.insert(records.end(), result.records.begin(), result.records.end());
+    stretch.numbers_before += count_numbers(options, storage, stretch);
+    stretch.begin = end;
+  }
+  return records;
+}
+
+RC_GTEST_PROP(Stretches, HoldEachRecordOnceUnderItsOwnNumber, ()) {
+  Texts texts = any_texts();
+  texts.insert(texts.begin(), {"tea", std::string(*rc::gen::element(1, 120'000), 'x'), "jam"});
+  const auto write_lines = [&](std::string_view end) {
+    std::string out = "\xEF\xBB\xBF";
+    for (const std::string& text : texts) {
+      out += fmt::format("spam\t{}{}", replaced(text, {{'\r', ""}, {'\n', ""}}), end);
+    }
+    return out;
+  };
+  const ScratchFolder folder;
+  const std::vector<std::pair<std::string, std::string>> files = {
+      {"a.jsonl", write_json_lines(texts)},  {"a.avro", write_avro(texts)},
+      {"a.seq", write_sequence_file(texts)}, {"a.tsv", write_lines("\r\n")},
+      {"a.txt", write_lines("\n")},          {"old.txt", write_lines("\r")}};
+  for (const auto& [name, contents] : files) {
+    RC_LOG() << name << '\n';
+    const InputOptions options{.paths = {folder.write(name, contents)}, .named_text_is_lines = true};
+    RC_ASSERT(read_in_stretches(options, {options.paths[0], contents.size()}) ==
+              read_all(options).records);
+  }
+}
+
+TEST(Stretches, AreRefusedWhereARecordCannotBeFoundFromTheMiddle) {
+  const ScratchFolder folder;
+  LocalStorage storage;
+  const auto can_cut = [&](const std::string& name, const std::string& contents) {
+    return can_be_cut({}, storage, {folder.write(name, contents), contents.size()});
+  };
+  EXPECT_TRUE(can_cut("a.jsonl", write_json_lines({"tea"})));
+  EXPECT_FALSE(can_cut("a.json", write_json({"tea"})));
+  EXPECT_FALSE(can_cut("a.csv", write_table<','>({"two\nlines"})));
+  EXPECT_FALSE(can_cut("a.txt", "one\ndocument"));
+  EXPECT_FALSE(can_cut("utf16.jsonl", std::string("\xFF\xFE{\0}\0\n\0", 8)));
+  EXPECT_FALSE(can_cut("damaged.avro", "Obj"));
 }
 
 RC_GTEST_PROP(Damage, HasOneOutcomeAtAnyChunkSize, ()) {

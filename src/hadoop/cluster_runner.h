@@ -1,0 +1,88 @@
+// Runs a job's stages as MapReduce jobs. The command runs on the client, and again in every task.
+// There the stages before the task's own are not run: it is told what their tasks reported, and so
+// comes to its stage with all that the client had. No job has code of its own for a cluster.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "engine/local_runner.h"
+#include "formats/stream_reader.h"
+#include "input/field_plan.h"
+#include "input/read_log.h"
+
+namespace thresher {
+
+struct ClusterOptions {
+  static constexpr uint64_t kUsualMemory = kGiB;
+
+  std::string output;                 // On the cluster; "-" brings the results to the client.
+  std::vector<std::string> settings;  // For Hadoop: "name=value".
+  std::optional<uint32_t> reducers;
+  RunOptions run;                        // Of each task.
+  std::string command;                   // What a task needs to run the same command.
+  std::vector<std::string> local_files;  // That it reads by itself, such as stop words.
+};
+
+class ClusterRunner : public Runner {
+ public:
+  // Sets what the map stage reads. `ids_matter` is false if the job has no use for the place that
+  // stands for a missing id. `outputs` are the files that it will write.
+  virtual void read(const InputOptions& input, bool ids_matter,
+                    std::span<const std::string> outputs);
+  // A file here with the contents of `path`, which is on the client or else on the cluster.
+  virtual std::string fetch(const std::string& path) = 0;
+
+  // What the job writes at this path, or beside it, becomes the output on the cluster.
+  const std::string& output() const { return output_; }
+  // Where the job's rows go, if not to output().
+  virtual File* rows() { return nullptr; }
+  // Puts the output in its place, whole.
+  virtual void publish() {}
+
+  // Lines for the summary.
+  virtual std::vector<std::string> describe() const;
+  const std::vector<std::string>& skip_reasons() const { return skip_reasons_; }
+
+  std::unique_ptr<Shuffle> make_shuffle() final;
+  StageResult for_each(std::string_view name, uint64_t count,
+                       const std::function<void(Task&)>& work,
+                       std::span<Sink* const> outputs) final;
+  size_t free_memory() const final { return local_.free_memory(); }
+  Counters& totals() final { return totals_; }
+
+ protected:
+  explicit ClusterRunner(LocalRunner& local) : local_(local), totals_(local.totals()) {}
+
+  // Adds one task's account to `result`, and to the stage's Findings.
+  void take_account(StreamReader& account, std::span<Sink* const> outputs, StageResult& result);
+
+  struct Input {
+    Input(InputOptions input, bool ids)
+        : options(std::move(input)), ids_matter(ids), fields(options), log(fields) {}
+
+    InputOptions options;
+    bool ids_matter;
+    FieldPlan fields;
+    ReadLog log;  // Of all the mappers together.
+  };
+
+  LocalRunner& local_;
+  std::string output_;
+  std::unique_ptr<Input> input_;
+
+ private:
+  Counters totals_;
+  uint64_t shuffles_ = 0;
+  std::vector<std::string> skip_reasons_;
+};
+
+// Whether tasks write this output of a stage as part files, given the command's `output`.
+bool is_written_in_parts(const Sink* sink, const std::string& output);
+
+}  // namespace thresher
