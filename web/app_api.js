@@ -41,7 +41,11 @@ const address = {
   all: (name) => decodeParameters(location.hash.slice(1)).get(name) ?? [],
   get: (name) => address.all(name)[0],
   replace(parameters) {
-    history.replaceState(history.state, "", address.of(parameters));
+    try {
+      history.replaceState(history.state, "", address.of(parameters));
+    } catch {
+      return; // Safari refuses after many changes in a row.
+    }
     dispatchEvent(new Event("addresschange"));
   },
 };

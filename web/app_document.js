@@ -1,5 +1,5 @@
-// A document with its keywords and those like it. The address is #document=ID, with the q and
-// typing of the search that found it.
+// A document with its keywords and those like it. The address is #document=ID, with the q, typing
+// and page of the search that found it.
 "use strict";
 
 function documentView({ index }) {
@@ -35,11 +35,11 @@ function documentView({ index }) {
   }
 
   async function draw(signal) {
-    const [id, q, typing] = ["document", "q", "typing"].map(address.get);
+    const [id, q, typing, page] = ["document", "q", "typing", "page"].map(address.get);
     title = "";
     const found = await api("document", { id, q, typing }, { signal });
     title = found.title || found.id;
-    const back = q && el("a", { class: "back", href: address.of({ search: q, typing }) }, "‹ Results for ", userText(q));
+    const back = q && el("a", { class: "back", href: address.of({ search: q, typing, page }) }, "‹ Results for ", userText(q));
     const article = el(
       "article",
       { class: "card" },

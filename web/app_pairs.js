@@ -2,7 +2,7 @@
 // each item in the basket.
 "use strict";
 
-function livePairsView(parts) {
+function livePairsView() {
   const kEvery = 1000; // Milliseconds.
   const state = el("p", { class: "state muted", role: "status" });
   const suggestions = el("div", { "aria-live": "polite" });
@@ -94,11 +94,12 @@ function livePairsView(parts) {
     "aria-label": "Add an item",
     placeholder: "Add an item",
     autocapitalize: "off",
+    autocorrect: "off",
     onkeydown: (event) => event.key === "Enter" && !event.isComposing && addItem(),
     oninput: (event) => event.inputType === "insertReplacementText" && addItem(),
   });
   const pause = el("button", { type: "button", hidden: true, onclick: togglePause }, "Pause");
   const chooser = card("What goes with a basket", el("div", { class: "basket" }, box, names, basket), suggestions);
   const node = el("div", { class: "stack" }, el("div", { class: "toolbar" }, state, pause), pairs.totals, chooser, pairs.cards);
-  return { node, show: () => Promise.all([parts.pairs.available && showBasket(), follow()]) };
+  return { node, show: () => Promise.all([showBasket(), follow()]) };
 }

@@ -55,18 +55,16 @@ function searchView({ index }) {
       fill(summary);
       return tips();
     }
-    const start = performance.now();
     const asked = { q, typing, count: true, k: kPage, offset: (page - 1) * kPage };
     const { count, hits } = await api("search", asked, { signal }).catch((error) => {
       if (!signal.aborted) fill(summary);
       throw error;
     });
-    const time = `${Math.max(Math.round(performance.now() - start), 1)} ms`;
-    fill(summary, `${format.count(count, "result")} in ${time}`, page > 1 && ` · page ${page}`);
+    fill(summary, format.count(count, "result"), page > 1 && ` · page ${page}`);
     if (count === 0) return emptyState("Nothing matches", el("p", {}, "Try fewer or other words."));
     const pages = Math.min(Math.ceil(count / kPage), kLastPage);
     return [
-      el("ol", { class: "hits" }, hits.map((hit) => hitItem(hit, { q, typing }))),
+      el("ol", { class: "hits" }, hits.map((hit) => hitItem(hit, { q, typing, page: page > 1 && page }))),
       (pages > 1 || page > 1) && pager(page, pages, { search: q, typing }),
     ];
   }

@@ -1,8 +1,8 @@
 """`serve` under wrk, which shares its cores: 64 connections on loopback, beside 200 idle ones.
 
 Halfway through each run, 1,000 documents are appended to the index, or the model's file is
-replaced. The server keeps no answers, so a repeated request is worked out again. Times are for
-100,000 requests, and the last column is of the last run.
+replaced. Searches go round the queries of the job `search`. The server's cache is off, but for one
+row that shows the other extreme. Times are for 100,000 requests; the last column is of the last run.
 """
 
 import contextlib
@@ -31,9 +31,9 @@ BATCH = 100
 
 
 @contextlib.contextmanager
-def server(folder: Path, part: str) -> Iterator[str]:
+def server(folder: Path, part: str, cache: str) -> Iterator[str]:
     """The URL of a server of the folder's index or model, to which idle connections are open."""
-    command = [str(BINARY), "serve", "--port", "0", f"--{part}", part]
+    command = [str(BINARY), "serve", "--port", "0", f"--{part}", part, "--cache", cache]
     with contextlib.ExitStack() as stack:
         process = subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True)
         stack.enter_context(process)
@@ -46,14 +46,14 @@ def server(folder: Path, part: str) -> Iterator[str]:
 
 
 def under_load(
-    title: str, part: str, source: Path, requests: list[str], change: Callable[[Path], object]
+    title: str, part: str, source: Path, requests: list[str], change: Callable[[Path], object], cache: str = "0"
 ) -> Comparison:
     def run(folder: Path) -> Timing:
         (shutil.copytree if source.is_dir() else shutil.copy)(source, folder / part)
         execute(folder, "sync", "--file-system", part)
         (folder / "requests").write_text("".join(f"{request}\n" for request in requests))
         script = Path(__file__).with_suffix(".lua")
-        with server(folder, part) as url:
+        with server(folder, part, cache) as url:
             load = f"wrk -t1 -c{CONNECTIONS} -d{SECONDS} -s".split() + [
                 str(script),
                 url,
@@ -77,7 +77,7 @@ def under_load(
     return Comparison(f"`serve`, {title}", Side("thresher", run), None, check)
 
 
-def search(kind: str, snippets: bool) -> Comparison:
+def search(kind: str, snippets: bool, cache: str = "0") -> Comparison:
     corpus = corpora.english()
     index = cached(
         "indexes/served", lambda path: execute(Path(), BINARY, "index", corpus, "-o", path)
@@ -94,7 +94,7 @@ def search(kind: str, snippets: bool) -> Comparison:
 
     requests = [f"/api/search?{urlencode({'q': query, 'snippets': snippets})}" for query in queries]
     title = f"search, English, {kind}, {'with' if snippets else 'without'} snippets"
-    return under_load(title, "index", index, requests, append)
+    return under_load(f"{title}, `--cache {cache}`", "index", index, requests, append, cache)
 
 
 def classify(batch: int) -> Comparison:
@@ -125,6 +125,7 @@ def classify(batch: int) -> Comparison:
 
 ROWS = {
     "search": partial(search, "all", snippets=True),
+    "search-cached": partial(search, "all", snippets=True, cache="64M"),
     "search-ids": partial(search, "all", snippets=False),
     "search-term": partial(search, "term", snippets=True),
     "search-term-ids": partial(search, "term", snippets=False),

@@ -2,6 +2,7 @@
 #include <stop_token>
 
 #include "base/file.h"
+#include "base/units.h"
 #include "cli/classify_flags.h"
 #include "cli/command.h"
 #include "cli/pair_flags.h"
@@ -77,6 +78,8 @@ class ServeCommand final : public Command {
                 http_.timeout = std::chrono::duration_cast<ServerClock::duration>(
                     std::chrono::duration<double>(parse_real(typed, 0.001, 86'400)));
               });
+    flags.add("--cache", "SIZE", "Memory for the latest searches' answers (default 64M)",
+              [this](const std::string& size) { parts_.cache = parse_size(size); });
     flags.count("--threads", "Default: the cores available, and at least 4", http_.threads, 1);
     flags.toggle("-q,--quiet", "No messages", quiet_);
   }

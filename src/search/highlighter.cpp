@@ -8,8 +8,16 @@
 
 namespace thresher {
 
-Highlighter::Highlighter(const Query& query, Analyser& analyser) : analyser_(analyser) {
+Highlighter::Highlighter(const Query& query, Analyser& analyser, Interests& interests)
+    : analyser_(analyser), interests_(interests) {
+  for (const TermId term : interests.known) interests.by_term[number(term)] = Interest::kUnknown;
+  interests.known.clear();
   add_leaves(query);
+}
+
+void Highlighter::note(TermId term, Interest interest) {
+  interests_.known.push_back(term);
+  interests_.by_term[number(term)] = interest;
 }
 
 void Highlighter::add_leaves(const Query& query) {
@@ -19,18 +27,18 @@ void Highlighter::add_leaves(const Query& query) {
   if (query.kind == Query::Kind::kPrefix) prefixes_.push_back(&query);
   for (const std::string& text : query.terms) {
     const TermId term = analyser_.vocabulary().intern(text);
-    interests_.resize(analyser_.vocabulary().size(), Interest::kUnknown);
-    interests_[number(term)] = Interest::kWanted;
+    interests_.by_term.resize(analyser_.vocabulary().size(), Interest::kUnknown);
+    note(term, Interest::kWanted);
   }
 }
 
 bool Highlighter::is_wanted(TermId term) {
-  Interest& interest = interests_[number(term)];
+  const Interest& interest = interests_.by_term[number(term)];
   if (interest == Interest::kUnknown && !prefixes_.empty()) {
     const bool matches = std::ranges::any_of(prefixes_, [&](const Query* prefix) {
       return matches_prefix(*prefix, analyser_.vocabulary()[term]);
     });
-    interest = matches ? Interest::kWanted : Interest::kNone;
+    note(term, matches ? Interest::kWanted : Interest::kNone);
   }
   return interest == Interest::kWanted;
 }
@@ -39,7 +47,7 @@ void Highlighter::mark(std::string_view field, uint32_t offset, std::vector<Mark
   found_.clear();
   uint32_t position = 0;
   for_placed_tokens(analyser_, field, room_, [&](std::span<const Token> tokens) {
-    interests_.resize(analyser_.vocabulary().size(), Interest::kUnknown);
+    interests_.by_term.resize(analyser_.vocabulary().size(), Interest::kUnknown);
     for (const Token& token : tokens) {
       if (is_wanted(token.term)) {
         found_.push_back(
@@ -76,7 +84,11 @@ void Highlighter::mark_leaf(uint32_t leaf, std::vector<Mark>& marks) {
     }
     return;
   }
-  // A term is a phrase of one word.
+  if (query.kind == Query::Kind::kTerm) {
+    const auto [begin, end] = occurrences_of(vocabulary.intern(query.terms[0]));
+    for (size_t index = begin; index < end; ++index) marks.push_back({found_[index].source, leaf});
+    return;
+  }
   NearMatches matches(query);
   std::vector<std::span<const uint32_t>>& words = matches.start();
   for (size_t word = 0; word < words.size(); ++word) {

@@ -18,8 +18,16 @@ struct Mark {
 // a phrase's words are marked only where the phrase stands.
 class Highlighter {
  public:
+  enum class Interest : uint8_t { kUnknown, kNone, kWanted };
+
+  // What one query leaves to the next, so that none pays for the size of the vocabulary.
+  struct Interests {
+    Buffer<Interest> by_term;
+    Buffer<TermId> known;  // Those that are not kUnknown.
+  };
+
   // `analyser` is the index's, and must not forget its words while this lives.
-  Highlighter(const Query& query, Analyser& analyser);
+  Highlighter(const Query& query, Analyser& analyser, Interests& interests);
 
   // Appends the marks of one field in order, with `offset` added to their ranges.
   void mark(std::string_view field, uint32_t offset, std::vector<Mark>& marks);
@@ -30,8 +38,8 @@ class Highlighter {
     uint32_t position;
     ByteRange source;
   };
-  enum class Interest : uint8_t { kUnknown, kNone, kWanted };
 
+  void note(TermId term, Interest interest);
   void add_leaves(const Query& query);
   bool is_wanted(TermId term);
   void mark_leaf(uint32_t leaf, std::vector<Mark>& marks);
@@ -39,9 +47,9 @@ class Highlighter {
   std::pair<size_t, size_t> occurrences_of(TermId term) const;
 
   Analyser& analyser_;
+  Interests& interests_;
   std::vector<const Query*> leaves_;
   std::vector<const Query*> prefixes_;
-  Buffer<Interest> interests_;  // By term.
   Buffer<Occurrence> found_;    // By term, then by position.
   Buffer<uint32_t> positions_;  // Theirs.
   Buffer<Token> room_;

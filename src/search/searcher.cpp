@@ -20,8 +20,9 @@ SearchResults Searcher::search(std::string_view text, const SearchOptions& optio
 
   std::optional<Highlighter> highlighter;
   if (options.snippets && index_->settings().stores_text) {
-    highlighter.emplace(query, analyser_.analyser());
+    highlighter.emplace(query, analyser_.analyser(), interests_);
   }
+  results.hits.reserve(ranking.size() - std::min<size_t>(ranking.size(), options.offset));
   for (size_t rank = options.offset; rank < ranking.size(); ++rank) {
     options.deadline.check();
     const auto [number, score] = ranking[rank];
@@ -37,7 +38,7 @@ MarkedDocument Searcher::marked(DocumentNumber number, std::string_view text, bo
   const Query query = parse_query(text, syntax, analyser_);
   Document document = documents_.document(number);
   if (query.empty()) return {std::move(document)};
-  Highlighter highlighter(query, analyser_.analyser());
+  Highlighter highlighter(query, analyser_.analyser(), interests_);
   const Marks marks = marks_in(document, highlighter);
   return {std::move(document), joined_ranges(marks.text), joined_ranges(marks.title)};
 }
@@ -67,9 +68,13 @@ void Searcher::add_snippet(Highlighter& highlighter, uint32_t size, SearchHit& h
   hit.highlights = joined_ranges(marks.text);
   hit.title_highlights = joined_ranges(marks.title);
   // A snippet shows why the document was found, and that may be its title alone.
-  hit.snippet = marks.text.empty() && !marks.title.empty()
-                    ? make_snippet(document.title, marks.title, size)
-                    : make_snippet(document.text(), marks.text, size);
+  if (marks.text.empty() && !marks.title.empty()) {
+    hit.snippet = make_snippet(document.title, marks.title, size);
+  } else if (document.fields.size() == (document.starts_with_title() ? 2 : 1)) {
+    hit.snippet = make_snippet(document.fields.back(), marks.text, size);  // The text, uncopied.
+  } else {
+    hit.snippet = make_snippet(document.text(), marks.text, size);
+  }
 }
 
 }  // namespace thresher

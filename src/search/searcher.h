@@ -77,6 +77,7 @@ class Searcher {
   std::shared_ptr<const IndexReader> index_;
   QueryAnalyser analyser_;
   DocumentReader documents_;
+  Highlighter::Interests interests_;
 };
 
 }  // namespace thresher

@@ -66,10 +66,11 @@ void Access::check(const HttpRequest& request, bool is_public) const {
                     "token");
   }
   if (is_public) return;
-  if (is_from_other_site(request)) {
+  if (!token_) {
+    if (!is_from_other_site(request)) return;
     throw HttpError(HttpStatus::kForbidden, "pages of other sites may not use this server");
   }
-  if (!token_) return;
+  // A browser never adds this header by itself, so no other page can borrow it.
   std::string_view given = request.authorization;
   if (to_lower(take_until(given, ' ')) != "bearer" || !is_secret(trimmed(given), *token_)) {
     throw HttpError(HttpStatus::kUnauthorized,

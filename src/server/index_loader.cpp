@@ -12,7 +12,7 @@ namespace {
 
 class IndexLoader {
  public:
-  explicit IndexLoader(std::string folder) : folder_(std::move(folder)) {}
+  IndexLoader(std::string folder, size_t cache) : folder_(std::move(folder)), cache_(cache) {}
 
   std::shared_ptr<const Edition> operator()() {
     if (index_ && is_overwritten()) index_ = nullptr;
@@ -45,7 +45,7 @@ class IndexLoader {
       stamps[path] = is_known ? stamps_[path] : FileStamp::of(path);
       if (has_loaded_ && !is_known) live.segment->verify_checksum();
     }
-    auto edition = std::make_shared<ServedIndex>(next, lost);
+    auto edition = std::make_shared<ServedIndex>(next, lost, cache_);
     index_ = next;
     stamps_ = std::move(stamps);
     lost_pages_ = lost;
@@ -54,6 +54,7 @@ class IndexLoader {
   }
 
   std::string folder_;
+  size_t cache_;
   std::shared_ptr<const IndexReader> index_;  // The one in service, if that can be trusted.
   std::map<std::string, FileStamp> stamps_;   // Of its segments, by path.
   uint64_t lost_pages_ = 0;
@@ -62,9 +63,9 @@ class IndexLoader {
 
 }  // namespace
 
-EditionLoader index_loader(std::string folder) {
+EditionLoader index_loader(std::string folder, size_t cache) {
   guard_mappings();
-  return IndexLoader(std::move(folder));
+  return IndexLoader(std::move(folder), cache);
 }
 
 }  // namespace thresher

@@ -198,4 +198,14 @@ bool RequestParameters::flag(std::string_view name, bool usual) const {
   refuse("'{}' must be true or false, not '{}'", name, excerpt(typed));
 }
 
+std::string RequestParameters::identity() const {
+  std::string all;
+  for (const Given& given : given_) {
+    (all += given.name) += given.is_array ? '[' : given.is_literal ? '#' : '=';
+    for (const std::string& value : given.values)
+      ((all += std::to_string(value.size())) += ':') += value;
+  }
+  return all;
+}
+
 }  // namespace thresher

@@ -32,6 +32,9 @@ class RequestParameters {
   uint32_t count(std::string_view name, uint32_t usual, uint32_t most) const;
   bool flag(std::string_view name, bool usual = false) const;
 
+  // Two requests with the same one ask for the same.
+  std::string identity() const;
+
  private:
   struct Given {
     std::string_view name;

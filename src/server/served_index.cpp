@@ -73,6 +73,7 @@ void ServedIndex::describe(JsonWriter& json) const {
   json.key("documents").integer(index_->documents());
   json.key("segments").integer(index_->segments().size());
   json.key("stores_text").boolean(index_->settings().stores_text);
+  json.key("cache_hits").integer(answers_.hits());
 }
 
 DocumentNumber ServedIndex::number_in(const ApiCall& call) const {
@@ -92,6 +93,8 @@ Document ServedIndex::stored_document(DocumentNumber number) const {
 
 void ServedIndex::search(ApiCall& call) const {
   const RequestParameters& given = call.parameters;
+  std::string question = given.identity();
+  if (answers_.find(question, call.out)) return;
   SearchOptions options{.offset = given.count("offset", 0, kDeepestOffset),
                         .limit = given.count("k", 10, kMostHits),
                         .count = given.flag("count"),
@@ -106,6 +109,7 @@ void ServedIndex::search(ApiCall& call) const {
     put_hits(call, results, options.explain);
     return size_t{0};
   });
+  answers_.keep(std::move(question), view(call.out));
 }
 
 void ServedIndex::document(ApiCall& call) const {

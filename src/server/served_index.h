@@ -5,6 +5,7 @@
 
 #include "search/document_keywords.h"
 #include "search/searcher.h"
+#include "server/answer_cache.h"
 #include "server/served_part.h"
 #include "server/tool_pool.h"
 
@@ -12,9 +13,10 @@ namespace thresher {
 
 class ServedIndex final : public Edition {
  public:
-  // `lost_pages` is what that count was before the index was mapped.
-  ServedIndex(std::shared_ptr<const IndexReader> index, uint64_t lost_pages)
-      : index_(std::move(index)), lost_pages_(lost_pages) {}
+  // `lost_pages` is what that count was before the index was mapped. Searches keep their answers in
+  // `cache` bytes.
+  ServedIndex(std::shared_ptr<const IndexReader> index, uint64_t lost_pages, size_t cache)
+      : index_(std::move(index)), lost_pages_(lost_pages), answers_(cache) {}
 
   std::string summary() const override;
   void describe(JsonWriter& json) const override;
@@ -32,6 +34,7 @@ class ServedIndex final : public Edition {
 
   std::shared_ptr<const IndexReader> index_;
   uint64_t lost_pages_;
+  mutable AnswerCache answers_;
   mutable ToolPool<Searcher> searchers_;
   mutable ToolPool<DocumentKeywords> extractors_;
 };

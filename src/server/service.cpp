@@ -101,7 +101,7 @@ Service::Service(const ServiceOptions& options, Access access, const HttpServer&
   const auto serve = [this](PartKind kind, EditionLoader load) {
     parts_[kind] = std::make_unique<ServedPart>(kPartNames[kind], std::move(load), log_);
   };
-  if (!options.index.empty()) serve(kIndex, index_loader(options.index));
+  if (!options.index.empty()) serve(kIndex, index_loader(options.index, options.cache));
   if (!options.model.empty()) {
     serve(kModel, file_loader(options.model, [path = options.model, decision = options.decision] {
             return std::make_shared<ServedModel>(path, decision);

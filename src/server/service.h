@@ -22,6 +22,7 @@ namespace thresher {
 // A part whose path is empty is not served.
 struct ServiceOptions {
   std::string index;
+  size_t cache = 64 * kMiB;  // For the answers of searches.
   std::string model;
   DecisionOptions decision;
   std::string catalog;

@@ -43,6 +43,23 @@ def test_search_gives_what_the_command_does(served, query):
     assert [{"count": found["count"]}] == rows(*command, "--count")
 
 
+def test_the_cache_keeps_what_is_asked_for_often_within_its_memory():
+    with serve("--index", index_of("red kite", "red 1"), "--cache", "32K") as server:
+
+        def hits():
+            return server.get("status")["index"]["cache_hits"]
+
+        with server.client() as client:
+            for number in range(400):
+                for query in (f"x{number}", "kite"):
+                    client.request("GET", f"/api/search?q={query}")
+                    assert (b"red kite" in client.getresponse().read()) == (query == "kite")
+        assert hits() == 399
+        assert server.ids("x0") == []
+        assert len(server.ids("red")) == 2 != len(server.ids("red", k=1))
+        assert hits() == 399
+
+
 def test_an_unfinished_query(served):
     assert served.ids("lightho") == []
     assert served.ids("lightho", typing=1) == served.ids("lightho*") != []

@@ -95,7 +95,8 @@ def test_a_commit_that_is_half_there_or_damaged_leaves_the_old_one_in_service():
 def test_it_survives_an_index_being_copied_over_its_own():
     index_of(*(f"kite {number} {number**9}" for number in range(2000)))
     index_of("box kite", folder="other")
-    with serve("--index", "index") as server, load(server, ["/api/search?q=kite"], 2) as seen:
+    flags = ("--index", "index", "--cache", 0)
+    with serve(*flags) as server, load(server, ["/api/search?q=kite"], 2) as seen:
         [segment] = Path("index").glob("*.segment")
         segment.write_bytes(b"")
         wait_for(lambda: not server.get("status")["index"]["available"])
