@@ -46,7 +46,12 @@ def server(folder: Path, part: str, cache: str) -> Iterator[str]:
 
 
 def under_load(
-    title: str, part: str, source: Path, requests: list[str], change: Callable[[Path], object], cache: str = "0"
+    title: str,
+    part: str,
+    source: Path,
+    requests: list[str],
+    change: Callable[[Path], object],
+    cache: str = "0",
 ) -> Comparison:
     def run(folder: Path) -> Timing:
         (shutil.copytree if source.is_dir() else shutil.copy)(source, folder / part)

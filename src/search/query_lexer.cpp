@@ -49,10 +49,18 @@ size_t QueryLexer::quote_at(size_t place) const {
   return rest.starts_with("“") || rest.starts_with("”") || rest.starts_with("„") ? 3 : 0;
 }
 
+// Russian and Chinese quotation marks. Unless they come as a pair they are mere punctuation, as
+// they are inside other quotes. Gives the closing mark, or nothing.
+std::string_view QueryLexer::pair_at(size_t place) const {
+  const std::string_view rest = query_.substr(place);
+  if (rest.starts_with("«") && place < guillemets_end_) return "»";
+  return rest.starts_with("「") && place < corners_end_ ? "」" : "";
+}
+
 Lexeme QueryLexer::next() {
   while (place_ < query_.size() && space_at(place_) != 0) place_ += space_at(place_);
   if (place_ == query_.size()) return {Lexeme::kEnd, place_};
-  if (quote_at(place_) != 0) return phrase();
+  if (quote_at(place_) != 0 || !pair_at(place_).empty()) return phrase();
   const auto single = [this](Lexeme::Kind kind) {
     ++place_;
     return Lexeme{kind, place_ - 1, query_.substr(place_ - 1, 1)};
@@ -71,13 +79,16 @@ Lexeme QueryLexer::next() {
 
 Lexeme QueryLexer::phrase() {
   Lexeme lexeme{Lexeme::kPhrase, place_};
-  const size_t begin = place_ += quote_at(place_);
-  while (place_ < query_.size() && quote_at(place_) == 0) ++place_;
+  const std::string_view closer = pair_at(place_);
+  const auto mark_size = [&] { return closer.empty() ? quote_at(place_) : closer.size(); };
+  const size_t begin = place_ += mark_size();
+  if (!closer.empty()) place_ = query_.find(closer, place_);
+  while (place_ < query_.size() && mark_size() == 0) ++place_;
   if (place_ == query_.size()) {
     throw QueryError(query_, lexeme.offset, "this quote is not closed; close it or remove it");
   }
   lexeme.text = query_.substr(begin, place_ - begin);
-  place_ += quote_at(place_);
+  place_ += mark_size();
   if (!query_.substr(place_).starts_with('~')) return lexeme;
   const char* const end = query_.data() + query_.size();
   const auto [after, fault] = std::from_chars(query_.data() + place_ + 1, end, lexeme.slack);
@@ -93,7 +104,7 @@ Lexeme QueryLexer::phrase() {
 Lexeme QueryLexer::words() {
   const size_t begin = place_;
   while (place_ < query_.size() && space_at(place_) == 0 && quote_at(place_) == 0 &&
-         query_[place_] != '(' && query_[place_] != ')') {
+         pair_at(place_).empty() && query_[place_] != '(' && query_[place_] != ')') {
     ++place_;
   }
   Lexeme lexeme{Lexeme::kWords, begin, query_.substr(begin, place_ - begin)};

@@ -38,10 +38,14 @@ class QueryLexer {
  private:
   size_t space_at(size_t place) const;
   size_t quote_at(size_t place) const;
+  std::string_view pair_at(size_t place) const;
   Lexeme phrase();
   Lexeme words();
 
   std::string_view query_;
+  // Just after the start of the last closing mark of each kind; zero without one.
+  size_t guillemets_end_ = query_.rfind("»") + 1;
+  size_t corners_end_ = query_.rfind("」") + 1;
   size_t place_ = 0;
   size_t mark_end_ = SIZE_MAX;  // Of the latest + or -.
 };

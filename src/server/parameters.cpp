@@ -3,8 +3,8 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/parse_number.h"
 #include "base/take_until.h"
 #include "base/units.h"
 #include "formats/ascii.h"
@@ -29,7 +29,7 @@ std::string form_decoded(std::string_view encoded) {
     auto byte = static_cast<uint8_t>(encoded[place] == '+' ? ' ' : encoded[place]);
     if (byte == '%') {
       const std::string_view digits = encoded.substr(place + 1, 2);
-      if (std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() != 2) {
+      if (digits.size() != 2 || !parse_number(digits, byte, 16)) {
         refuse("'%{}' is no escape; write a per cent sign as %25", excerpt(digits));
       }
       place += 2;
@@ -182,8 +182,7 @@ uint32_t RequestParameters::count(std::string_view name, uint32_t usual, uint32_
   if (given == nullptr) return usual;
   const std::string_view typed = given->only();
   uint32_t value = 0;
-  const auto [end, fault] = std::from_chars(typed.begin(), typed.end(), value);
-  if (fault != std::errc() || end != typed.end() || value > most) {
+  if (!parse_number(typed, value) || value > most) {
     refuse("'{}' must be a whole number from 0 to {}, not '{}'", name, most, excerpt(typed));
   }
   return value;

@@ -25,7 +25,7 @@ def data():
 @pytest.fixture(scope="session")
 def served(tmp_path_factory):
     """A server with all parts, which are made of examples/ and lie in its `folder`."""
-    import serving  # noqa: PLC0415 - it has to follow the registration above.
+    import serving
 
     folder = tmp_path_factory.mktemp("served")
     with serving.serve(*serving.example_parts(folder)) as server:

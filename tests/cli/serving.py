@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from harness import BINARY, ROOT, run
+
 from live import PATIENCE, wait_for
 
 EXAMPLES = ROOT / "examples"

@@ -32,7 +32,9 @@ def marked(text, ranges):
 def test_a_phrase_includes_its_stop_words():
     make("king of the hill", "king on a hill", "king hill")
     assert found('"king of the hill"') == [1]
-    assert found("“king hill”") == [3]
+    for quoted in ("“king hill”", "«king hill»", "x「king hill」", '"«king» hill"'):
+        assert found(quoted) == [3]
+    assert found("»king «hill") == found("king hill")
 
 
 @pytest.mark.parametrize(

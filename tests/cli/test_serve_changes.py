@@ -9,8 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import error, run
-from live import redis_server, wait_for
 from serving import index_of, model_of, serve
+
+from live import redis_server, wait_for
 
 
 @contextlib.contextmanager

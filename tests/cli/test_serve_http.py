@@ -12,8 +12,9 @@ from pathlib import Path
 
 import pytest
 from harness import error
-from live import PATIENCE, wait_for
 from serving import TOKEN, answer, index_of, model_of, serve
+
+from live import PATIENCE, wait_for
 
 MIB = 1 << 20
 HEALTH = b"GET /api/health HTTP/1.1\r\nHost: localhost\r\n\r\n"

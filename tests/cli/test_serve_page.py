@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 from harness import run, write_jsonl
-from live import redis_server
 from serving import TOKEN, index_of, model_of, serve
+
+from live import redis_server
 
 MARKUP = "</script><img src=x onerror=alert(1)><b>"
 TITLES = ".hits > li > a"
