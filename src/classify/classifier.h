@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "classify/key_table.h"
 #include "classify/stored_model.h"
+#include "classify/weight_table.h"
 
 namespace thresher {
 
@@ -33,17 +35,15 @@ class Classifier {
   double scale(size_t rows) const { return header_.calibration ? length_scale(rows) : 1; }
   // Only differences between labels have a meaning.
   double weight(uint32_t row, size_t label) const {
-    if (columns_ == 1) return label == 1 ? weights_[row] : 0;
-    return weights_[(row * columns_) + label];
+    if (columns_ == 1) return label == 1 ? weights_->weight(row, 0) : 0;
+    return weights_->weight(row, label);
   }
 
  private:
-  void weigh_counts(const FeatureCounts& counts);
-
   ModelHeader header_;
   size_t columns_;
   KeyTable features_;
-  Buffer<double> weights_;  // By row, then by column.
+  std::unique_ptr<const WeightTable> weights_;
   std::vector<double> biases_;
   std::vector<double> priors_;  // The scores of a message without a known feature.
 };

@@ -69,9 +69,9 @@ class Fitter {
       const float ratio = features[row].ratio[lane];
       sums.svm += features[row].weight[lane];
       sums.bayes += ratio;
-      sums.lone_bayes += ratio * static_cast<float>(alone_[row]);
-      known +=
-          static_cast<size_t>(std::bit_cast<uint32_t>(ratio) != std::bit_cast<uint32_t>(-0.0F));
+      const auto bits = std::bit_cast<uint32_t>(ratio);
+      sums.lone_bayes += std::bit_cast<float>(bits & -static_cast<uint32_t>(alone_[row]));
+      known += static_cast<size_t>(bits != std::bit_cast<uint32_t>(-0.0F));
     }
     const auto scale = static_cast<float>(length_scale(known));
     return {(scale * sums.svm) + bias[lane], scale * sums.bayes, scale * sums.lone_bayes};
@@ -79,15 +79,16 @@ class Fitter {
 
   // All parts of the blend are linear, so they make one weight.
   void mix(const Blend& blend) {
-    std::vector<double> ratios(labels_);
+    const BayesWeights weights(options_, labels_);
+    const std::vector<double> parts = weights.of_columns(model_.counts);
+    std::vector<double> ratios(columns_);
     for (size_t row = 0; row < rows_.size(); ++row) {
       const bool alone = stands_alone(model_.counts.keys()[row]);
       const double bayes = blend.bayes + (alone ? blend.lone_bayes : 0);
-      ratios_.of_all_input(row, ratios);
+      weights.of_row(model_.counts[row], parts, ratios);
       for (size_t column = 0; column < columns_; ++column) {
-        const double ratio = ratios[label_of_column(column, labels_)];
         float& weight = model_.weights[(row * columns_) + column];
-        weight = static_cast<float>((blend.svm * weight) + (bayes * ratio));
+        weight = static_cast<float>((blend.svm * weight) + (bayes * ratios[column]));
       }
     }
     for (size_t column = 0; column < columns_; ++column) {

@@ -7,12 +7,6 @@
 namespace thresher {
 namespace {
 
-uint64_t total_of(std::span<const LabelCount> counts) {
-  uint64_t total = 0;
-  for (const LabelCount entry : counts) total += entry.count;
-  return total;
-}
-
 uint64_t count_of(std::span<const LabelCount> counts, size_t label) {
   uint64_t count = 0;
   for (const LabelCount entry : counts) count += entry.label == label ? entry.count : 0;
@@ -41,14 +35,9 @@ FoldRatios::FoldRatios(const StoredModel& model, std::span<const Example> exampl
       rows_(rows),
       bayes_(model.header.options, model.header.labels.size()),
       totals_(rows.size()) {
-  std::vector<uint64_t> sums(model.header.labels.size());
   for (size_t row = 0; row < rows.size(); ++row) {
     totals_[rows[row]] = in_all_lanes(total_of(counts_[row]));
-    for (const LabelCount entry : counts_[row]) sums[entry.label] += entry.count;
   }
-  const uint64_t all = std::reduce(sums.begin(), sums.end());
-  for (const uint64_t own : sums)
-    of_labels_.push_back(bayes_.of_label(own, all - own, rows.size()));
   for (const Example& example : examples) leave_out(example, totals_);
 }
 
@@ -99,15 +88,6 @@ Buffer<SvmFeature> FoldRatios::of(size_t label) const {
     }
   }
   return features;
-}
-
-void FoldRatios::of_all_input(size_t row, std::span<double> ratios) const {
-  const uint64_t total = total_of(counts_[row]);
-  std::ranges::fill(ratios, bayes_.of_feature(0, total));
-  for (const LabelCount entry : counts_[row]) {
-    ratios[entry.label] = bayes_.of_feature(entry.count, total - entry.count);
-  }
-  for (size_t label = 0; label < ratios.size(); ++label) ratios[label] -= of_labels_[label];
 }
 
 }  // namespace thresher

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "classify/bayes_weights.h"
 #include "classify/stored_model.h"
@@ -26,8 +25,6 @@ class FoldRatios {
   // By row of the sample, and with weights of zero. A feature that a lane does not know has a
   // negative zero there, which adds nothing to any sum.
   Buffer<SvmFeature> of(size_t label) const;
-  // Writes for each label the full lane's ratio of a row of the model.
-  void of_all_input(size_t row, std::span<double> ratios) const;
 
  private:
   // Counts past 32 bits are held there, which hardly changes their logarithms.
@@ -40,8 +37,7 @@ class FoldRatios {
   std::span<const Example> examples_;
   std::span<const uint32_t> rows_;
   BayesWeights bayes_;
-  Buffer<Counts> totals_;          // Over all labels.
-  std::vector<double> of_labels_;  // BayesWeights::of_label() in the full lane.
+  Buffer<Counts> totals_;  // Over all labels.
 };
 
 }  // namespace thresher

@@ -4,7 +4,7 @@ import itertools
 import random
 from pathlib import Path
 
-LABELS = ["ham", "spam", "work", "family", "bills"]
+LABELS = ["ham", "spam", "work", "family", "bills", *(f"topic {number}" for number in range(5, 23))]
 WORDS = ["".join(letters) for letters in itertools.product("bdklmnst", "aeiou", "lmnr", "ao")]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import BINARY, ROOT, error, measures_memory, output, peak_memory, rows, run, stats
-from messages import make_messages, write_tsv
+from messages import LABELS, WORDS, make_messages, write_tsv
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import chi2, mutual_info_classif
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
@@ -46,7 +46,7 @@ def test_naive_bayes_by_hand():
     assert many["probability"] == 1
 
 
-@pytest.mark.parametrize("labels", [2, 5])
+@pytest.mark.parametrize("labels", [2, 5, 23])
 @pytest.mark.parametrize(("name", "oracle"), [("nb", MultinomialNB), ("cnb", ComplementNB)])
 def test_naive_bayes_equals_scikit_learn(labels, name, oracle):
     messages, texts = (
@@ -166,6 +166,32 @@ def test_explanations_point_into_the_message_and_add_up(algorithm):
             biases.append(rest if answer["label"] == "spam" else -rest)
     assert len(biases) > 5
     assert max(biases) - min(biases) < 1e-5
+
+
+@pytest.mark.parametrize("algorithm", ["nb", "nbsvm"])
+def test_each_of_many_labels_is_found_and_explained(algorithm):
+    messages = [
+        (label, f"{text} {WORDS[LABELS.index(label)] * 2}")
+        for label, text in make_messages(2000, 23)
+    ]
+    train(messages, "--algorithm", algorithm)
+    marks = [word * 2 for word in WORDS[:23]]
+    answers = predict(marks, "--explain-top", 1)
+    assert [answer["label"] for answer in answers] == LABELS
+    assert [answer["features"][0]["text"] for answer in answers] == marks
+    assert all(answer["features"][0]["weight"] > 0 for answer in answers)
+
+
+def test_naive_bayes_with_many_labels_loads_in_little_memory():
+    train(
+        [
+            (f"l{number % 2000}", " ".join(f"w{number}x{place}" for place in range(10)))
+            for number in range(4000)
+        ],
+        "--algorithm",
+        "nb",
+    )
+    assert predict(["w2007x1 w7x2"], "--memory", "128M")[0]["label"] == "l7"
 
 
 def test_a_short_explanation_does_not_repeat_itself():
