@@ -1,6 +1,7 @@
 #include "classify/fold_ratios.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -11,6 +12,21 @@ uint64_t count_of(std::span<const LabelCount> counts, size_t label) {
   uint64_t count = 0;
   for (const LabelCount entry : counts) count += entry.label == label ? entry.count : 0;
   return count;
+}
+
+LaneCounts in_all_lanes(uint64_t count) {
+  return LaneCounts{} + static_cast<uint32_t>(std::min<uint64_t>(count, UINT32_MAX));
+}
+
+LaneCounts in_its_lane(const Example& example) {
+  LaneCounts copies{};
+  copies[example.fold] = in_all_lanes(example.copies)[0];
+  return copies;
+}
+
+// Stops at zero.
+LaneCounts less(LaneCounts counts, LaneCounts taken) {
+  return counts > taken ? counts - taken : LaneCounts{};
 }
 
 }  // namespace
@@ -38,54 +54,50 @@ FoldRatios::FoldRatios(const StoredModel& model, std::span<const Example> exampl
   for (size_t row = 0; row < rows.size(); ++row) {
     totals_[rows[row]] = in_all_lanes(total_of(counts_[row]));
   }
-  for (const Example& example : examples) leave_out(example, totals_);
-}
-
-FoldRatios::Counts FoldRatios::in_all_lanes(uint64_t count) {
-  Counts counts{};
-  counts.fill(static_cast<uint32_t>(std::min<uint64_t>(count, UINT32_MAX)));
-  return counts;
-}
-
-void FoldRatios::leave_out(const Example& example, std::span<Counts> counts) {
-  const size_t lane = example.fold;
-  const uint64_t copies = example.copies;
-  for (const uint32_t row : example.rows) {
-    uint32_t& count = counts[row][lane];
-    count -= static_cast<uint32_t>(std::min<uint64_t>(count, copies));
+  for (const Example& example : examples) {
+    const LaneCounts copies = in_its_lane(example);
+    for (const uint32_t row : example.rows) totals_[row] = less(totals_[row], copies);
   }
 }
 
 Buffer<SvmFeature> FoldRatios::of(size_t label) const {
-  Buffer<Counts> own(rows_.size());
+  // Until the ratios are known, the label's own counts borrow the room of the weights.
+  Buffer<SvmFeature> features(rows_.size());
+  const auto own = [&](size_t row) { return std::bit_cast<LaneCounts>(features[row].weight); };
+  const auto rest = [&](size_t row) { return less(totals_[row], own(row)); };
   for (size_t row = 0; row < rows_.size(); ++row) {
-    own[rows_[row]] = in_all_lanes(count_of(counts_[row], label));
+    features[rows_[row]].weight = std::bit_cast<Lanes>(in_all_lanes(count_of(counts_[row], label)));
   }
   for (const Example& example : examples_) {
-    if (example.label == label) leave_out(example, own);
+    if (example.label != label) continue;
+    const LaneCounts copies = in_its_lane(example);
+    for (const uint32_t row : example.rows) {
+      features[row].weight = std::bit_cast<Lanes>(less(own(row), copies));
+    }
   }
-  const auto rest_of = [&](size_t row, size_t lane) {
-    return totals_[row][lane] - std::min(totals_[row][lane], own[row][lane]);
-  };
+  std::array<uint64_t, kLanes> own_sums{};
+  std::array<uint64_t, kLanes> rest_sums{};
+  std::array<size_t, kLanes> known{};
+  for (size_t row = 0; row < features.size(); ++row) {
+#pragma GCC unroll 4
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      own_sums[lane] += own(row)[lane];
+      rest_sums[lane] += rest(row)[lane];
+      known[lane] += static_cast<size_t>(totals_[row][lane] != 0);
+    }
+  }
   std::array<double, kLanes> of_label{};
   for (size_t lane = 0; lane < kLanes; ++lane) {
-    uint64_t own_sum = 0;
-    uint64_t rest_sum = 0;
-    size_t known = 0;
-    for (size_t row = 0; row < own.size(); ++row) {
-      own_sum += own[row][lane];
-      rest_sum += rest_of(row, lane);
-      known += static_cast<size_t>(totals_[row][lane] != 0);
-    }
-    of_label[lane] = bayes_.of_label(own_sum, rest_sum, known);
+    of_label[lane] = bayes_.of_label(own_sums[lane], rest_sums[lane], known[lane]);
   }
-  Buffer<SvmFeature> features(own.size());
-  for (size_t row = 0; row < own.size(); ++row) {
-    features[row].weight = Lanes{};
+  for (size_t row = 0; row < features.size(); ++row) {
+    Lanes ratio{};
+#pragma GCC unroll 4
     for (size_t lane = 0; lane < kLanes; ++lane) {
-      const double ratio = bayes_.of_feature(own[row][lane], rest_of(row, lane)) - of_label[lane];
-      features[row].ratio[lane] = totals_[row][lane] != 0 ? static_cast<float>(ratio) : -0.0F;
+      ratio[lane] =
+          static_cast<float>(bayes_.of_feature(own(row)[lane], rest(row)[lane]) - of_label[lane]);
     }
+    features[row] = {.weight = Lanes{}, .ratio = totals_[row] != 0 ? ratio : -Lanes{}};
   }
   return features;
 }

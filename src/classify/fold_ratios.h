@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 
@@ -9,6 +8,9 @@
 #include "classify/svm.h"
 
 namespace thresher {
+
+// Counts past 32 bits are held there, which hardly changes their logarithms.
+using LaneCounts = uint32_t __attribute__((vector_size(sizeof(Lanes))));
 
 // For each row of `counts`, its row in a sample. The common features come first there, so that they
 // share the cache.
@@ -27,17 +29,11 @@ class FoldRatios {
   Buffer<SvmFeature> of(size_t label) const;
 
  private:
-  // Counts past 32 bits are held there, which hardly changes their logarithms.
-  using Counts = std::array<uint32_t, kLanes>;
-
-  static Counts in_all_lanes(uint64_t count);
-  static void leave_out(const Example& example, std::span<Counts> counts);
-
   const FeatureCounts& counts_;
   std::span<const Example> examples_;
   std::span<const uint32_t> rows_;
   BayesWeights bayes_;
-  Buffer<Counts> totals_;  // Over all labels.
+  Buffer<LaneCounts> totals_;  // Over all labels.
 };
 
 }  // namespace thresher
