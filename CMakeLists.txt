@@ -5,6 +5,7 @@ project(thresher VERSION 0.1.0 LANGUAGES CXX
 option(THRESHER_TESTS "Build the unit tests" OFF)
 option(THRESHER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(THRESHER_FUZZ "Build the libFuzzer targets of the readers (Clang only)" OFF)
+option(THRESHER_PYTHON "Build the Python module, for the interpreter in Python_EXECUTABLE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -22,6 +23,10 @@ thresher_add_layers(
   search catalog live report hadoop server cli)
 
 add_subdirectory(packaging)
+
+if(THRESHER_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(THRESHER_TESTS)
   enable_testing()

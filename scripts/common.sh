@@ -12,6 +12,12 @@ clang_version() {
   apt-cache pkgnames clang-tidy- | grep -oE '[0-9]+$' | sort -n | tail -1
 }
 
+# Configures build/release with the tests, and with the Python module for that environment.
+configure_for_tests() {
+  cmake --preset release --log-level=WARNING -DTHRESHER_TESTS=ON -DTHRESHER_PYTHON=ON \
+    -DPython_EXECUTABLE="$venv/bin/python"
+}
+
 # The entries of list files, without comments.
 entries() {
   sed -e 's/\s*#.*//' -e '/^$/d' "$@" /dev/null

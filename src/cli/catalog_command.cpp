@@ -30,6 +30,7 @@ constexpr auto kFormats = std::to_array<Named<Format>>({
     {"tsv", {Form::kRows, RowFormat::kTsv}},
     {"csv", {Form::kRows, RowFormat::kCsv}},
     {"jsonl", {Form::kRows, RowFormat::kJsonLines}},
+    {"avro", {Form::kRows, RowFormat::kAvro}},
 });
 
 class CatalogCommand final : public Command {
