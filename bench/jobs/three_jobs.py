@@ -7,11 +7,15 @@ from bench import corpora, java
 from bench.comparison import BenchmarkError, Comparison, require, self_timed, thresher
 
 
+def sorted_lines(path: Path) -> list[bytes]:
+    """Of a file, or of a folder's parts."""
+    parts = path.glob("part-*") if path.is_dir() else [path]
+    return sorted(line for part in parts for line in part.read_bytes().splitlines())
+
+
 def same_lines(ours: Path, theirs: Path) -> str:
     """Hadoop's shuffle does not keep the input's order, so the lines are compared sorted."""
-    our_lines = sorted((ours / "weights.txt").read_bytes().splitlines())
-    parts = theirs.glob("weights/part-*")
-    their_lines = sorted(line for part in parts for line in part.read_bytes().splitlines())
+    our_lines, their_lines = sorted_lines(ours), sorted_lines(theirs)
     require(our_lines, "there is no output")
     require(len(our_lines) == len(their_lines), f"{len(our_lines)} lines, not {len(their_lines)}")
     for our_line, their_line in zip(our_lines, their_lines, strict=True):
@@ -41,7 +45,7 @@ def local() -> Comparison:
             *(f"-D{name}={value}" for name, value in settings.items()),
             *(corpora.english_avro(), "weights"),
         ),
-        same_lines,
+        lambda ours, theirs: same_lines(ours / "weights.txt", theirs / "weights"),
     )
 
 

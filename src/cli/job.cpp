@@ -46,6 +46,11 @@ class TerminalResults final : public File {
   }
 };
 
+// On a cluster the output is often a folder, and may be typed as one.
+std::string without_last_slash(const std::string& path) {
+  return path.substr(0, std::max<size_t>(path.find_last_not_of('/') + 1, 1));
+}
+
 RunOptions run_options(const JobFlags& flags) {
   RunOptions options = flags.run;
   if (!flags.quiet && isatty(STDERR_FILENO) != 0) options.progress = show_progress;
@@ -69,7 +74,7 @@ std::unique_ptr<ClusterRunner> cluster_runner(const JobFlags& flags, LocalRunner
     return nullptr;
   }
   if (Host::current() != nullptr) throw Error("--hadoop is for the thresher command");
-  ClusterOptions options{flags.output,
+  ClusterOptions options{without_last_slash(flags.output),
                          flags.hadoop_settings,
                          flags.reducers,
                          run_options(flags),
@@ -123,7 +128,7 @@ void JobFlags::declare_cluster(Flags& flags, const Invocation& started) {
 }
 
 std::string JobFlags::output_extension() const {
-  return to_lower(std::filesystem::path(output).extension().string());
+  return to_lower(std::filesystem::path(without_last_slash(output)).extension().string());
 }
 
 RowFormat JobFlags::row_format(RowFormat on_terminal) const {

@@ -9,9 +9,8 @@ namespace thresher {
 
 namespace fs = std::filesystem;
 
-ClusterOutput::ClusterOutput(Gateway& gateway, std::string path, std::string staging)
+ClusterOutput::ClusterOutput(Gateway& gateway, const std::string& path, std::string staging)
     : gateway_(gateway), staging_(std::move(staging) + '/') {
-  while (path.size() > 1 && path.ends_with('/')) path.pop_back();
   name_ = base_name(path);
   folder_ = path.substr(0, path.size() - name_.size());
   fs::create_directory(staging_);

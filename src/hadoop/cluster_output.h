@@ -11,7 +11,7 @@ namespace thresher {
 class ClusterOutput {
  public:
   // `path` may be "-". `staging` is a new folder on this machine. Throws Error if `path` exists.
-  ClusterOutput(Gateway& gateway, std::string path, std::string staging);
+  ClusterOutput(Gateway& gateway, const std::string& path, std::string staging);
 
   // Where the client writes it.
   std::string staged() const { return name_ == "-" ? name_ : staging_ + name_; }

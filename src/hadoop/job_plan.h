@@ -61,10 +61,11 @@ struct Split {
   std::vector<StoredFile> files;
   // It starts inside a file, and the lines or records before it have not been counted.
   bool unnumbered = false;
+  uint64_t part = 0;  // Its place in the job. Hadoop numbers its mappers by their sizes instead.
 
   template <class Self, class Archive>
   static void members(Self& self, Archive& archive) {
-    archive(self.files, self.unnumbered);
+    archive(self.files, self.unnumbered, self.part);
   }
 };
 

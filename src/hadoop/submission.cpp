@@ -20,7 +20,9 @@ void write_splits(std::span<const Split> splits, Sink& out) {
     out.write(text);
   };
   out.write(number_key(splits.size()));
-  for (const Split& split : splits) {
+  for (uint64_t part = 0; part < splits.size(); ++part) {
+    Split split = splits[part];
+    split.part = part;
     const StoredFile* largest = nullptr;
     uint64_t length = 0;
     for (const StoredFile& file : split.files) {
@@ -100,7 +102,7 @@ std::string Submission::run(Gateway& gateway) const {
     if (progress) {
       progress(name, plan.reducers == 0 ? state.mapped : (state.mapped + state.reduced) / 2);
     }
-    // The wait adds about a hundredth to the job's time.
+    // On average, the wait adds a hundredth to the job's time.
     std::this_thread::sleep_for(std::clamp<Clock::duration>(
         (Clock::now() - start) / 50, std::chrono::milliseconds(200), std::chrono::seconds(5)));
   }

@@ -12,13 +12,23 @@ namespace {
 
 const TaskContext* current_task = nullptr;
 
+TaskContext meet(Gateway& gateway, Side side, const std::string& kit) {
+  const auto [folder, part] = gateway.greeting();
+  const auto plan = unarchived<JobPlan>(view(gateway.read_whole(folder + "/plan")));
+  if (side == Side::kReduce) return {gateway, side, kit, folder, plan, {}, part};
+  BytesSink bytes;
+  copy_stream(gateway.pull(), bytes);
+  const auto split = unarchived<Split>(bytes.contents());
+  return {gateway, side, kit, folder, plan, split, split.part};
+}
+
 void leave_number(const TaskContext& task, uint64_t number) {
   task.gateway.write(task_file(kAccount, task.side, task.part), view(archived(number)));
 }
 
 void forward_blocks(const TaskContext& task) {
   ShuffleWriter shuffle(task.gateway, task.part, task.plan.reducers, task.plan.boundaries);
-  const Split split = task.split();
+  const Split& split = task.split;
   for (size_t done = 0; done < split.files.size(); ++done) {
     task.gateway.report(static_cast<double>(done) / static_cast<double>(split.files.size()));
     StreamReader blocks = task.gateway.open(split.files[done].path);
@@ -35,12 +45,6 @@ std::string TaskContext::shipped(const std::string& typed) const {
   return file == plan.files.end() ? typed : kit + '/' + file->name;
 }
 
-Split TaskContext::split() const {
-  BytesSink bytes;
-  copy_stream(gateway.pull(), bytes);
-  return unarchived<Split>(bytes.contents());
-}
-
 void TaskContext::finish() const {
   gateway.close_files();
   gateway.succeed();
@@ -54,11 +58,7 @@ void run_hadoop_task(std::string_view side, const std::string& kit,
   Gateway gateway(File::standard_output(), File::standard_input(),
                   [] { return "the task's JVM is gone"; });
   try {
-    const auto [folder, part] = gateway.greeting();
-    const TaskContext task{
-        gateway, side == "map" ? Side::kMap : Side::kReduce,
-        kit,     folder,
-        part,    unarchived<JobPlan>(view(gateway.read_whole(folder + "/plan")))};
+    const TaskContext task = meet(gateway, side == "map" ? Side::kMap : Side::kReduce, kit);
     current_task = &task;
     if (task.side == Side::kReduce || task.plan.work == MapWork::kStage) {
       run_command(task);
@@ -67,7 +67,7 @@ void run_hadoop_task(std::string_view side, const std::string& kit,
     if (task.plan.work == MapWork::kForward) {
       forward_blocks(task);
     } else {
-      leave_number(task, count_numbers(task.plan.input, gateway, task.split().files.at(0)));
+      leave_number(task, count_numbers(task.plan.input, gateway, task.split.files.at(0)));
     }
     task.finish();
   } catch (const NumbersNeeded& fault) {

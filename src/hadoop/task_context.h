@@ -16,12 +16,12 @@ struct TaskContext {
   Side side;
   std::string kit;  // The folder of the shipped files.
   std::string job_folder;
-  uint64_t part;
   JobPlan plan;
+  Split split;  // A mapper's.
+  uint64_t part;
 
   // The copy of a file that the client shipped; any other path as it is.
   std::string shipped(const std::string& typed) const;
-  Split split() const;
   // Tells Hadoop that the task is complete, and ends the process.
   [[noreturn]] void finish() const;
 

@@ -162,7 +162,7 @@ class TaskRunner final : public ClusterRunner {
       input_->log.check_fields();
       return result;
     }
-    const Split split = task_.split();
+    const Split& split = task_.split;
     std::string log;
     const std::unique_ptr<Source> source =
         open_stored_files(input_->options, task_.gateway, split.files, log);

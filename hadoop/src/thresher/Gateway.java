@@ -46,9 +46,13 @@ abstract class Gateway implements Closeable {
   /** Where a file of that name is written. */
   protected abstract Path pathToWrite(String name) throws IOException, InterruptedException;
 
+  /** Called for every request. */
+  protected void showLife() {}
+
   /** Returns when the other side has closed its end. */
   final void serve() throws IOException, InterruptedException {
     for (int request; (request = requests.read()) >= 0; replies.flush()) {
+      showLife();
       switch (request) {
         case 'f':
           find(new Path(readText()));

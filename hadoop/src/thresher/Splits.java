@@ -15,6 +15,7 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /** Hands Hadoop the splits that thresher planned, each with the hosts that store its start. */
 public final class Splits extends InputFormat<NullWritable, NullWritable> {
@@ -53,6 +54,7 @@ public final class Splits extends InputFormat<NullWritable, NullWritable> {
   public List<InputSplit> getSplits(JobContext job) throws IOException {
     Path list = new Path(job.getConfiguration().get(Driver.JOB_FOLDER), "splits");
     List<InputSplit> splits = new ArrayList<>();
+    List<Path> paths = new ArrayList<>();
     try (DataInputStream in = list.getFileSystem(job.getConfiguration()).open(list)) {
       for (long left = in.readLong(); left > 0; left--) {
         Split split = new Split();
@@ -62,6 +64,7 @@ public final class Splits extends InputFormat<NullWritable, NullWritable> {
         split.readFields(in);
         if (split.length > 0) {
           Path path = new Path(file);
+          paths.add(path);
           for (BlockLocation block :
               path.getFileSystem(job.getConfiguration()).getFileBlockLocations(path, offset, 1)) {
             split.hosts = block.getHosts();
@@ -70,6 +73,9 @@ public final class Splits extends InputFormat<NullWritable, NullWritable> {
         splits.add(split);
       }
     }
+    // Under Kerberos, tasks need a token for each file system that they read.
+    TokenCache.obtainTokensForNamenodes(
+        job.getCredentials(), paths.toArray(new Path[0]), job.getConfiguration());
     return splits;
   }
 

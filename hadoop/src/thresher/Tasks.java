@@ -27,7 +27,7 @@ public final class Tasks {
 
         @Override
         BytesWritable pull() {
-          BytesWritable work = pulled ? null : new BytesWritable(split.work);
+          BytesWritable work = new BytesWritable(pulled ? new byte[0] : split.work);
           pulled = true;
           return work;
         }
@@ -49,7 +49,7 @@ public final class Tasks {
       new Worker(context) {
         @Override
         BytesWritable pull() throws IOException, InterruptedException {
-          return context.nextKeyValue() ? context.getCurrentValue() : null;
+          return context.nextKeyValue() ? context.getCurrentValue() : new BytesWritable();
         }
       }.run("reduce");
     }

@@ -14,7 +14,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** Runs the shipped thresher binary for one task attempt, and serves its requests. */
 abstract class Worker {
-  /** The kind of failure that is not the worker's own report; see src/hadoop/failure.h. */
+  /** The kind of failure that is not the worker's own report; see src/hadoop/job_plan.h. */
   private static final char ACCIDENT = 'a';
 
   private final TaskInputOutputContext<?, ?, BytesWritable, BytesWritable> task;
@@ -27,7 +27,7 @@ abstract class Worker {
     this.configuration = task.getConfiguration();
   }
 
-  /** The next piece of the task's input, or null. */
+  /** The next piece of the task's input; empty at the end. */
   abstract BytesWritable pull() throws IOException, InterruptedException;
 
   void report(float progress) throws IOException, InterruptedException {}
@@ -69,7 +69,8 @@ abstract class Worker {
       }
     }
     int status = process.waitFor();
-    if (broken != null && broken.getMessage() != null) {
+    // A request that is cut short has no message, and the worker's status says more.
+    if (broken != null && (done || broken.getMessage() != null)) {
       throw broken;
     }
     if (!done) {
@@ -104,20 +105,24 @@ abstract class Worker {
     }
 
     @Override
+    protected void showLife() {
+      task.progress(); // Hadoop kills a task that is silent for ten minutes.
+    }
+
+    @Override
     protected Path pathToWrite(String name) throws IOException, InterruptedException {
       return new Path(FileOutputFormat.getWorkOutputPath(task), name);
     }
 
     @Override
     protected void serveOther(int request) throws IOException, InterruptedException {
-      task.progress();
       switch (request) {
         case 'e':
           task.write(fill(key), fill(value));
           break;
         case 'p':
           BytesWritable piece = pull();
-          reply(piece == null ? new byte[0] : piece.getBytes(), piece == null ? 0 : piece.getLength());
+          reply(piece.getBytes(), piece.getLength());
           break;
         case 'n':
           task.getCounter("thresher", readText()).increment(requests.readLong());
