@@ -2,7 +2,8 @@
 
 Halfway through each run, 1,000 documents are appended to the index, or the model's file is
 replaced. Searches go round the queries of the job `search`. The server's cache is off, but for one
-row that shows the other extreme. Times are for 100,000 requests; the last column is of the last run.
+row that shows the other extreme. Times are for 100,000 requests, and the last column is of the
+last run.
 """
 
 import contextlib
@@ -59,8 +60,12 @@ def under_load(
         (folder / "requests").write_text("".join(f"{request}\n" for request in requests))
         script = Path(__file__).with_suffix(".lua")
         with server(folder, part, cache) as url:
-            load = f"wrk -t1 -c{CONNECTIONS} -d{SECONDS} -s".split() + [
-                str(script),
+            load = [
+                "wrk",
+                "-t1",
+                f"-c{CONNECTIONS}",
+                f"-d{SECONDS}",
+                f"-s{script}",
                 url,
                 "requests",
             ]

@@ -48,7 +48,8 @@ Recommendations Recommender::recommend(std::span<const std::string> basket, size
     }
   }
   for (const auto& [item, found] : candidates) result.best.push_back(found);
-  std::ranges::stable_sort(result.best, std::ranges::greater(), &Recommendation::score);
+  std::ranges::sort(result.best, {},
+                    [](const Recommendation& one) { return std::pair(-one.score, one.because.b); });
   result.best.resize(std::min(most, result.best.size()));
   return result;
 }

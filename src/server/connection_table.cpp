@@ -28,7 +28,8 @@ bool ConnectionTable::Seat::hold(size_t bytes) {
   if (bytes <= kSmallMessage) bytes = 0;
   if (bytes == held_) return true;
   const size_t change = bytes - held_;  // It wraps around for a decrease.
-  if ((table_.held_ += change) > table_.limits_.memory && bytes > held_) {
+  const size_t total = table_.held_ += change;
+  if (total > table_.limits_.memory && bytes > held_) {
     table_.held_ -= change;
     return false;
   }
