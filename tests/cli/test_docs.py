@@ -26,8 +26,8 @@ NOT_RUN = {"python", "serve", "hadoop", "development", "install", "performance"}
 PAGES = [page for page in ALL_PAGES if page.stem not in NOT_RUN]
 # Commands that build or install, need a cluster or the Python package, or never end.
 PASSED_OVER = re.compile(
-    r"^(scripts/|bench/|sudo |cmake |git |cd |python|uv )|\bpip3? |thresher serve|curl |--hadoop"
-    r"|tail -f|--rate|thresher watch(?!.*(--drain|&))"
+    r"^(bench/|sudo |cmake |git |cd |python|uv |hadoop )|scripts/|\bpip3? |thresher serve|curl "
+    r"|--hadoop|tail -f|--rate|thresher watch(?!.*(--drain|&))"
 )
 
 
