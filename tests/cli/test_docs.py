@@ -20,10 +20,14 @@ from harness import BINARY, ROOT, output, run
 
 from live import PATIENCE, redis_server
 
-ALL_PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-# These have tests of their own, or are about building and timing.
-NOT_RUN = {"python", "serve", "hadoop", "development", "install", "performance"}
-PAGES = [page for page in ALL_PAGES if page.stem not in NOT_RUN]
+TESTED_ELSEWHERE = {"python", "serve", "hadoop"}
+ALL_PAGES = [
+    page
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+    if page.stem not in TESTED_ELSEWHERE
+]
+# The others are about building and timing.
+PAGES = [page for page in ALL_PAGES if page.stem not in {"development", "install", "performance"}]
 # Commands that build or install, need a cluster or the Python package, or never end.
 PASSED_OVER = re.compile(
     r"^(bench/|sudo |cmake |git |cd |python|uv |hadoop )|scripts/|\bpip3? |thresher serve|curl "
