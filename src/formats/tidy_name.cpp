@@ -5,6 +5,7 @@
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
+#include <array>
 #include <new>
 
 #include "formats/text_encoding.h"
@@ -13,6 +14,18 @@ namespace thresher {
 namespace {
 
 constexpr std::string_view kNoBreakSpace = "\u00A0";
+
+// By byte: whether a character that starts with it may need tidying. ASCII, the Latin letters of
+// Europe, Russian and common Han never do.
+constexpr std::array<uint8_t, 256> kMayBeUntidy = [] {
+  std::array<uint8_t, 256> table{1};
+  for (size_t byte = 0xC0; byte < table.size(); ++byte) {
+    const bool is_tidy = (byte >= 0xC3 && byte <= 0xC5) || byte == 0xD0 || byte == 0xD1 ||
+                         (byte >= 0xE4 && byte <= 0xE9);
+    table[byte] = is_tidy ? 0 : 1;
+  }
+  return table;
+}();
 
 bool is_blank(int32_t character) {
   return character == 0 || character == 0x200B || character == 0xFEFF ||
@@ -51,6 +64,10 @@ void normalise(const icu::Normalizer2& form, std::string_view name, std::string&
 }  // namespace
 
 std::string_view tidy_unicode_name(std::string_view name, std::string& room) {
+  uint8_t may_be_untidy = 0;
+  for (const char byte : name) may_be_untidy |= kMayBeUntidy[static_cast<uint8_t>(byte)];
+  if (may_be_untidy == 0) return trimmed(name);
+
   static const icu::Normalizer2& composed = form_of(icu::Normalizer2::getNFCInstance);
   name = without_blank_ends(name);
   UErrorCode status = U_ZERO_ERROR;
