@@ -13,6 +13,9 @@ target_link_libraries(thresher_python PRIVATE thresher_commands)
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)
 set_source_files_properties(native/module.cpp PROPERTIES
                             COMPILE_DEFINITIONS THRESHER_VERSION="${PROJECT_VERSION}")
+# Their inner loops vectorise.
+set_source_files_properties(native/column.cpp native/matrix.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_target_properties(thresher_python PROPERTIES OUTPUT_NAME _native
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/thresher)
 

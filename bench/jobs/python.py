@@ -1,6 +1,6 @@
 """The Python package: its vectorizers against scikit-learn's, and each call against the command.
 
-Python starts from lists in memory and ends with its result there. The command reads and writes files.
+Python goes from lists in memory to a result there. The command reads and writes files.
 """
 
 import contextlib

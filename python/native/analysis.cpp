@@ -55,6 +55,15 @@ class TermLists final : public Sink {
   const nb::list& lists() const { return lists_; }
 
   void write(std::string_view batches) override {
+    const auto copy = std::make_shared<ResultArray<char>>();
+    copy->append(batches);
+    call_.post([this, copy] { read({copy->data(), copy->size()}); });
+  }
+
+ private:
+  static constexpr size_t kReadAhead = 16;
+
+  void read(std::string_view batches) {
     for (ByteReader reader(batches); !reader.empty();) {
       ranges_.resize(reader.varint());
       const char* const first = reader.rest().data();
@@ -70,12 +79,9 @@ class TermLists final : public Sink {
       vocabulary_.intern(terms_.data(), ranges_, ids_.data());
       const std::string_view lengths = reader.string();
       const std::string_view tokens = reader.string();
-      call_.with_python([&] { add_lists(ByteReader(lengths), tokens.data()); });
+      add_lists(ByteReader(lengths), tokens.data());
     }
   }
-
- private:
-  static constexpr size_t kReadAhead = 16;
 
   void add_lists(ByteReader lengths, const char* tokens) {
     while (strs_.size() < vocabulary_.size()) {
@@ -86,9 +92,15 @@ class TermLists final : public Sink {
     const CollectorPause pause;
     while (!lengths.empty()) {
       const size_t length = lengths.fixed<uint32_t>();
-      lists_.append(make_list(length, [&](size_t index) {
-        return nb::borrow(batch_strs_[load<uint32_t>(tokens + (index * sizeof(TermId)))]);
-      }));
+      const nb::object list = checked(PyList_New(static_cast<Py_ssize_t>(length)));
+      const std::span terms(PySequence_Fast_ITEMS(list.ptr()), length);
+      // Two passes, so that no store's address waits for a str; see base/scatter.h.
+      for (size_t index = 0; index < length; ++index) {
+        terms[index] = batch_strs_[load<uint32_t>(tokens + (index * sizeof(TermId)))];
+        __builtin_prefetch(terms[index], 1);
+      }
+      for (PyObject* const term : terms) Py_INCREF(term);
+      lists_.append(list);
       tokens += length * sizeof(TermId);
     }
   }
@@ -113,6 +125,11 @@ nb::list list_terms(nb::handle records, nb::handle packed, nb::handle resources)
     input.runner().map(
         {.name = "analysing", .make_mapper = maker<TermNumberer>(options), .outputs = {&lists}});
   });
+  constexpr size_t kManyLists = 50'000;
+  if (lists.lists().size() >= kManyLists) {
+    const CollectorPause pause;
+    spare_young_collections();
+  }
   return lists.lists();
 }
 

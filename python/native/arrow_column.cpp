@@ -113,11 +113,8 @@ class ArrowColumn final : public ValueColumn {
   }
 
   bool open_piece() {
-    const nb::object piece = nb::steal(PyIter_Next(pieces_.ptr()));
-    if (!piece.is_valid()) {
-      if (PyErr_Occurred() != nullptr) throw nb::python_error();
-      return false;
-    }
+    const nb::object piece = next_of(pieces_);
+    if (!piece.is_valid()) return false;
     ArrowOwner<ArrowSchema> schema;
     TypedArray& first = arrays_.emplace_back();
     if (nb::hasattr(piece, "__arrow_c_stream__")) {

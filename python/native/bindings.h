@@ -12,7 +12,7 @@ void bind_commands(nb::module_& module);
 void bind_counts(nb::module_& module);
 void bind_index(nb::module_& module);
 void bind_terms(nb::module_& module);
-void bind_weights(nb::module_& module);
+void bind_tfidf_model(nb::module_& module);
 
 // Python holds the settings of an analyser as bytes, which pickle and compare.
 nb::bytes pack_analysis(const AnalysisOptions& options);

@@ -87,16 +87,23 @@ std::exception_ptr Call::serve() {
   std::exception_ptr interruption;
   while (true) {
     const Step* step = nullptr;
+    Step posted;
     {
       const WithoutGil released;
       std::unique_lock lock(mutex_);
-      changed_.wait_for(lock, kSignalCheck, [this] { return done_ || step_ != nullptr; });
-      if (done_) return interruption;
+      changed_.wait_for(lock, kSignalCheck,
+                        [this] { return done_ || step_ != nullptr || !posted_.empty(); });
+      if (done_ && posted_.empty()) return interruption;
       step = step_;
+      if (step == nullptr && !posted_.empty()) {
+        posted = std::move(posted_.front());
+        posted_.pop_front();
+      }
     }
     try {
       if (!stopped_ && PyErr_CheckSignals() != 0) throw nb::python_error();
       if (!stopped_ && step != nullptr) (*step)();
+      if (!stopped_ && posted) posted();
     } catch (const abi::__forced_unwind&) {
       await_exit();
     } catch (...) {
@@ -108,6 +115,16 @@ std::exception_ptr Call::serve() {
     step_ = nullptr;
     changed_.notify_all();
   }
+}
+
+void Call::post(std::function<void()> step) {
+  if (light_) {
+    with_python(step);
+    return;
+  }
+  const std::scoped_lock lock(mutex_);
+  posted_.push_back(std::move(step));
+  changed_.notify_all();
 }
 
 void Call::with_python(const std::function<void()>& step) {

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <deque>
 #include <functional>
 #include <mutex>
 
@@ -43,6 +44,8 @@ class Call {
   void run(const std::function<void()>& job);
   // For any thread of the job: has the calling thread do `step`, with the GIL.
   void with_python(const std::function<void()>& step);
+  // The same without waiting. Such steps keep their order, and are done before run() returns.
+  void post(std::function<void()> step);
 
  private:
   using Step = std::function<void()>;
@@ -55,6 +58,7 @@ class Call {
   std::mutex mutex_;
   std::condition_variable changed_;
   const Step* step_ = nullptr;
+  std::deque<Step> posted_;
   bool done_ = false;
 };
 

@@ -12,6 +12,10 @@ struct Cells {
   Bytes bytes;
   Buffer<size_t> ends;
 
+  void clear() {
+    bytes.clear();
+    ends.clear();
+  }
   void end_cell() { ends.push_back(bytes.size()); }
   void add(std::string_view text) {
     bytes.append(text);

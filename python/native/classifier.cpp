@@ -12,15 +12,6 @@
 namespace thresher::python {
 namespace {
 
-template <class T>
-struct ResultSink final : Sink {
-  void write(std::string_view bytes) override {
-    bytes.copy(reinterpret_cast<char*>(values.extend(bytes.size() / sizeof(T))), bytes.size());
-  }
-
-  ResultArray<T> values;
-};
-
 // Writes the number of each message's label, or all its probabilities, as doubles.
 void answer(Predictor& predictor, Batch batch, bool probabilities, Bytes& out) {
   for (const Record& record : batch) {

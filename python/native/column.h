@@ -12,6 +12,8 @@ namespace thresher::python {
 struct ColumnRules {
   bool takes_integers = false;  // As decimals.
   bool takes_lists = false;
+  // A list of plain words may become one text, with spaces between them. It is quicker to read.
+  bool joins_words = false;
   Surrogates surrogates = Surrogates::kReplaced;
   // Gets the position of any other value, and the value. Returns a str or a list, or raises.
   nb::object convert;
@@ -41,6 +43,7 @@ class ValueColumn {
 
  protected:
   const ColumnRules& rules() const { return rules_; }
+  uint64_t position() const { return position_; }
   void count_read(uint64_t size) { size_read_ += size; }
   Value add_object(nb::handle value, Cells& out) const;
   void add_element(nb::handle value, Cells& out) const;

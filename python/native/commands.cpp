@@ -11,12 +11,13 @@
 namespace thresher::python {
 namespace {
 
-// Not charged to the job's memory, as no result is.
-struct KeptResults final : File {
-  KeptResults() : File(-1, "the results") {}
-  void write(std::string_view bytes) override { writes.emplace_back(bytes); }
+class SinkFile final : public File {
+ public:
+  explicit SinkFile(Sink& sink) : File(-1, "the results"), sink_(sink) {}
+  void write(std::string_view bytes) override { sink_.write(bytes); }
 
-  std::vector<std::string> writes;
+ private:
+  Sink& sink_;
 };
 
 std::vector<std::string> command_line(const std::string& name, nb::handle options,
@@ -44,7 +45,9 @@ nb::tuple run_command(nb::handle name, nb::handle options, nb::handle operands, 
   Call own_call;
   if (!records.is_none()) input.emplace(records, resources);
   Call& call = input && !input->is_light() ? input->call() : own_call;
-  KeptResults results;
+  TableSink table(call, input && records.attr("ids").is_none());
+  ResultSink<char> bytes;
+  SinkFile results(as_table ? static_cast<Sink&>(table) : bytes);
   std::string summary;
   Counters totals;
   call.run([&] {
@@ -59,14 +62,8 @@ nb::tuple run_command(nb::handle name, nb::handle options, nb::handle operands, 
 
   nb::dict counters;
   for (const auto& [counter, total] : totals) counters[to_str(counter)] = total;
-  nb::object result;
-  if (as_table) {
-    result = decode_table(results.writes, input && records.attr("ids").is_none());
-  } else {
-    std::string bytes;
-    for (const std::string& write : results.writes) bytes += write;
-    result = to_bytes(bytes);
-  }
+  const nb::object result = as_table ? nb::object(table.take_columns())
+                                     : to_bytes({bytes.values.data(), bytes.values.size()});
   return nb::make_tuple(result, counters, to_str(summary));
 }
 

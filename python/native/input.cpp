@@ -7,6 +7,7 @@
 #include "cli/input_flags.h"
 #include "column.h"
 #include "formats/faults.h"
+#include "formats/pool.h"
 #include "input/open_files.h"
 #include "options.h"
 #include "pairs/basket_input.h"
@@ -25,7 +26,17 @@ constexpr std::array<const char*, 5> kRoleNames = {"texts", "ids", "labels", "ti
 // Copies of consecutive values. A worker makes records of them.
 class CopiedChunk final : public Chunk {
  public:
-  CopiedChunk(uint64_t first, uint64_t first_id) : first_(first), first_id_(first_id) {}
+  CopiedChunk(uint64_t first, uint64_t first_id, Pool<Cells>& pool)
+      : first_(first), first_id_(first_id), pool_(pool) {
+    cells_[kText] = pool.take();
+    cells_[kText].clear();
+  }
+  ~CopiedChunk() override {
+    const size_t memory = cells_[kText].bytes.memory();
+    pool_.give(std::move(cells_[kText]), memory);
+  }
+  CopiedChunk(const CopiedChunk&) = delete;
+  CopiedChunk& operator=(const CopiedChunk&) = delete;
 
   Cells& cells(size_t role) { return cells_[role]; }
   void end_record(bool is_list) { entries_.push_back({cells_[kText].size(), is_list}); }
@@ -87,6 +98,7 @@ class CopiedChunk final : public Chunk {
 
   uint64_t first_;
   uint64_t first_id_;
+  Pool<Cells>& pool_;
   uint64_t stored_size_ = 0;
   std::array<Cells, kRoleNames.size()> cells_;
   Buffer<Entry> entries_;
@@ -100,6 +112,7 @@ std::unique_ptr<ValueColumn> open_column(nb::handle column) {
   ColumnRules rules{
       .takes_integers = is_set("takes_integers"),
       .takes_lists = is_set("takes_lists"),
+      .joins_words = is_set("joins_words"),
       .surrogates = is_set("keeps_surrogates") ? Surrogates::kKept : Surrogates::kReplaced,
       .convert = column.attr("convert")};
   const nb::object values = column.attr("values");
@@ -121,9 +134,21 @@ class ColumnSource final : public Source {
 
   std::optional<uint64_t> size() const override { return size_; }
   std::vector<std::string> describe() const override { return {}; }
+  // The calling thread reads one chunk ahead, so that workers seldom wait for it.
   std::unique_ptr<Chunk> next(size_t bytes) override {
-    if (!waiting_ && !ended_) call_->with_python([&] { waiting_ = read(bytes); });
-    return std::move(waiting_);
+    const auto read_ahead = [this, bytes] {
+      if (has_waiting_ || ended_) return;
+      waiting_ = read(bytes);
+      has_waiting_ = true;
+    };
+    if (delivered_all_) return nullptr;
+    if (!has_waiting_) call_->with_python(read_ahead);
+    std::unique_ptr<Chunk> chunk = std::move(waiting_);
+    delivered_all_ = ended_;
+    has_waiting_ = false;
+    pool_.set_limit(delivered_all_ ? 0 : std::max(2 * bytes, 4 * kMiB));
+    delivered_all_ ? pool_.clear() : call_->post(read_ahead);
+    return chunk;
   }
 
  private:
@@ -132,7 +157,7 @@ class ColumnSource final : public Source {
   std::unique_ptr<Chunk> read(size_t bytes) {
     ValueColumn& texts = *columns_[kText];
     const uint64_t size_before = texts.size_read();
-    auto chunk = std::make_unique<CopiedChunk>(records_, first_id_);
+    auto chunk = std::make_unique<CopiedChunk>(records_, first_id_, pool_);
     if (records_ != 0) chunk->cells(kText).bytes.reserve(bytes);
     while (!ended_ && chunk->weight() < bytes) {
       const Value value = texts.next(chunk->cells(kText));
@@ -154,8 +179,13 @@ class ColumnSource final : public Source {
   uint64_t first_id_;
   std::array<std::unique_ptr<ValueColumn>, kRoleNames.size()> columns_;
   std::optional<uint64_t> size_;
-  std::unique_ptr<Chunk> waiting_;
+  Pool<Cells> pool_;
   uint64_t records_ = 0;
+  bool delivered_all_ = false;
+
+  // The calling thread may touch the other two while this is false, and workers while it is true.
+  std::atomic<bool> has_waiting_ = true;
+  std::unique_ptr<Chunk> waiting_;
   bool ended_ = false;
 };
 

@@ -57,7 +57,7 @@ NB_MODULE(_native, module) {  // NOLINT: nanobind's macro.
   module.def("read_texts", read_texts);
   module.def("usual_names", usual_names);
   for (const auto bind : {bind_analysis, bind_classifier, bind_commands, bind_terms, bind_counts,
-                          bind_index, bind_weights}) {
+                          bind_index, bind_tfidf_model}) {
     bind(module);
   }
 }

@@ -69,4 +69,11 @@ nb::object to_str(std::string_view text) {
   return checked(PyUnicode_DecodeUTF8(text.data(), size, "replace"));
 }
 
+void spare_young_collections() {
+  const nb::module_ collector = nb::module_::import_("gc");
+  if (nb::cast<size_t>(collector.attr("get_freeze_count")()) != 0) return;  // The user's are there.
+  collector.attr("freeze")();
+  collector.attr("unfreeze")();
+}
+
 }  // namespace thresher::python

@@ -22,6 +22,13 @@ inline nb::object checked(PyObject* result) {
   return nb::steal(result);
 }
 
+// Not valid at the end.
+inline nb::object next_of(nb::handle iterator) {
+  nb::object next = nb::steal(PyIter_Next(iterator.ptr()));
+  if (!next.is_valid() && PyErr_Occurred() != nullptr) throw nb::python_error();
+  return next;
+}
+
 // Lives as long as `bytes` does.
 std::string_view bytes_in(nb::handle bytes);
 inline nb::bytes to_bytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
@@ -39,6 +46,16 @@ std::string to_utf8(nb::handle text);
 // Restores the surrogates that were kept. Any other bytes that are not UTF-8 become U+FFFD.
 nb::object to_str(std::string_view text);
 
+// The value of that name in a table of Named values.
+template <class Table>
+auto value_named(const Table& table, nb::handle name) {
+  const std::string text = to_utf8(name);
+  for (const auto& [known, value] : table) {
+    if (known == text) return value;
+  }
+  throw nb::value_error(text.c_str());
+}
+
 // `make(index)` gives each element.
 template <class Make>
 nb::object make_list(size_t size, Make make) {
@@ -49,8 +66,11 @@ nb::object make_list(size_t size, Make make) {
   return list;
 }
 
-// Holds the cycle collector back while many containers are made, each of which it would search
-// several times.
+// Moves all objects to the cycle collector's oldest generation, where a large result would end up
+// only after being searched twice.
+void spare_young_collections();
+
+// Holds the cycle collector back while many containers are made.
 class CollectorPause {
  public:
   CollectorPause() : was_on_(PyGC_Disable() != 0) {}
@@ -66,8 +86,6 @@ class CollectorPause {
 
 template <class T>
 using Vector = nb::ndarray<T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-
-using AnyVector = nb::ndarray<nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 template <class T>
 std::span<T> span_of(const Vector<T>& vector) {

@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <new>
 #include <span>
 #include <tuple>
 
 #include "base/memory.h"
+#include "base/sink.h"
 
 namespace thresher::python {
 
@@ -43,7 +45,9 @@ class ResultArray {
     return data() + size_ - count;
   }
   void push_back(T value) { *extend(1) = value; }
-  void append(std::span<const T> values) { std::ranges::copy(values, extend(values.size())); }
+  void append(std::span<const T> values) {
+    if (!values.empty()) std::memcpy(extend(values.size()), values.data(), values.size_bytes());
+  }
 
  private:
   static constexpr size_t kPage = 4 * kKiB;
@@ -56,6 +60,16 @@ class ResultArray {
   std::unique_ptr<T, Free> data_;
   size_t size_ = 0;
   size_t capacity_ = 0;
+};
+
+// Each write holds whole values.
+template <class T>
+struct ResultSink final : Sink {
+  void write(std::string_view bytes) override {
+    bytes.copy(reinterpret_cast<char*>(values.extend(bytes.size() / sizeof(T))), bytes.size());
+  }
+
+  ResultArray<T> values;
 };
 
 }  // namespace thresher::python

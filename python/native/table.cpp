@@ -1,37 +1,11 @@
 #include "table.h"
 
 #include <charconv>
-#include <vector>
 
 #include "formats/avro.h"
+#include "formats/sync_marker.h"
 
 namespace thresher::python {
-namespace {
-
-// Ids, items and keywords repeat. A recent one is given again rather than made again.
-class RecentStrs {
- public:
-  nb::handle get(std::string_view text) {
-    Slot& slot = slots_[std::hash<std::string_view>()(text) % slots_.size()];
-    if (!slot.str.is_valid() || slot.text() != text) slot.str = to_str(text);
-    return slot.str;
-  }
-
- private:
-  struct Slot {
-    // Only an ASCII str holds its UTF-8. Any other gives what no text equals.
-    std::string_view text() const {
-      PyObject* const object = str.ptr();
-      if (!PyUnicode_IS_ASCII(object)) return "\xFF";
-      return {static_cast<const char*>(PyUnicode_DATA(object)),
-              static_cast<size_t>(PyUnicode_GET_LENGTH(object))};
-    }
-
-    nb::object str;
-  };
-
-  std::vector<Slot> slots_{size_t{1} << 12};
-};
 
 class TableColumn {
  public:
@@ -44,9 +18,15 @@ class TableColumn {
     }
   }
 
+  void start_block() { latest_ = {}; }
+
   void read(ByteReader& row) {
     if (kind_ == Kind::kText) {
-      texts_.append(recent_.get(read_avro_string(row)));
+      // An id or a topic stands in many rows, one after another.
+      const std::string_view text = read_avro_string(row);
+      if (!latest_.is_valid() || text != latest_text_) latest_ = to_str(text);
+      latest_text_ = text;
+      texts_.append(latest_);
     } else if (kind_ == Kind::kReal) {
       reals_.push_back(row.fixed<double>());
     } else if (kind_ == Kind::kInteger) {
@@ -71,40 +51,55 @@ class TableColumn {
 
   nb::object name_;
   Kind kind_;
-  RecentStrs recent_;
+  nb::object latest_;
+  std::string_view latest_text_;  // In the current block.
   nb::list texts_;
   ResultArray<int64_t> integers_;
   ResultArray<double> reals_;
 };
 
-std::string_view schema_in(std::string_view header) {
+TableSink::TableSink(Call& call, bool numbered) : call_(call), numbered_(numbered) {}
+
+TableSink::~TableSink() = default;
+
+void TableSink::write(std::string_view bytes) {
+  call_.post([this, copy = std::string(bytes)] {
+    columns_.empty() ? read_header(copy) : read_blocks(copy);
+  });
+}
+
+void TableSink::read_blocks(std::string_view bytes) {
+  // A block is its number of rows, its size, the rows, and a marker.
+  for (waiting_ += bytes; waiting_.size() > kSyncMarker.size();) {
+    ByteReader reader(waiting_);
+    const int64_t count = read_avro_long(reader);
+    const size_t size = static_cast<size_t>(read_avro_long(reader)) + kSyncMarker.size();
+    if (reader.size() < size) return;
+    read_rows(count, reader.bytes(size));
+    waiting_.erase(0, waiting_.size() - reader.size());
+  }
+}
+
+nb::dict TableSink::take_columns() {
+  nb::dict table;
+  for (TableColumn& column : columns_) column.move_into(table);
+  return table;
+}
+
+void TableSink::read_header(std::string_view header) {
   ByteReader reader(header.substr(kAvroMagic.size()));
   read_avro_long(reader);
   while (read_avro_string(reader) != "avro.schema") read_avro_string(reader);
-  return read_avro_string(reader);
+  const nb::object schema =
+      nb::module_::import_("json").attr("loads")(to_str(read_avro_string(reader)));
+  for (const nb::handle field : schema["fields"]) columns_.emplace_back(field, numbered_);
 }
 
-}  // namespace
-
-nb::dict decode_table(std::span<std::string> writes, bool numbered) {
-  const nb::object schema =
-      nb::module_::import_("json").attr("loads")(to_str(schema_in(writes[0])));
-  std::vector<TableColumn> columns;
-  for (const nb::handle field : schema["fields"]) columns.emplace_back(field, numbered);
-
-  // Each block comes as its counts, and then its rows.
-  for (size_t index = 1; index + 1 < writes.size(); index += 2) {
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    ByteReader counts(writes[index]);
-    const std::string block = std::move(writes[index + 1]);
-    ByteReader rows(block);
-    for (int64_t left = read_avro_long(counts); left > 0; --left) {
-      for (TableColumn& column : columns) column.read(rows);
-    }
+void TableSink::read_rows(int64_t count, std::string_view block) {
+  for (TableColumn& column : columns_) column.start_block();
+  for (ByteReader rows(block); count > 0; --count) {
+    for (TableColumn& column : columns_) column.read(rows);
   }
-  nb::dict table;
-  for (TableColumn& column : columns) column.move_into(table);
-  return table;
 }
 
 }  // namespace thresher::python

@@ -16,9 +16,9 @@ def is_ngram_range(value: Any) -> bool:
     """Whether the engine can make those n-grams."""
     if not isinstance(value, tuple | list) or len(value) != 2:
         return False
-    return all(hasattr(end, "__index__") for end in value) and (
-        bool(1 <= value[0] <= value[1] <= LONGEST_NGRAM)
-    )
+    least, most = value
+    are_whole = hasattr(least, "__index__") and hasattr(most, "__index__")
+    return are_whole and bool(1 <= least <= most <= LONGEST_NGRAM)
 
 
 class Analyzer:

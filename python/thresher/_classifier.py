@@ -153,7 +153,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.preset = preset
 
     def fit(self, X: Documents, y: ArrayLike | None = None) -> Self:
-        """Learns from texts and their labels. Files, and a table with a label column, need no `y`."""
+        """Learns from texts and their labels. Files, or a table with labels, need no `y`."""
         records, classes = _labelled(X, y)
         options = {name: getattr(self, name) for name in _TRAINING_PARAMETERS}
         if self.positive is not None:
@@ -174,10 +174,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         known = [] if classes is None else [np.asarray(classes)]
         if hasattr(self, "classes_"):
             records, added = _labelled(X, y)
-            files = isinstance(records, Files) and _input.file_records(
-                records, {}, are_labelled=True
+            source = (
+                _input.file_records(records, {}, are_labelled=True)
+                if isinstance(records, Files)
+                else records
             )
-            model = _native.update_model(self._model, files or records, _resources.current())
+            model = _native.update_model(self._model, source, _resources.current())
             known += [self.classes_] if added is None else [self.classes_, added]
         elif self.algorithm in ("nb", "cnb") or self.preset is not None:
             model = self.fit(X, y)._model
@@ -190,7 +192,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Documents) -> NDArray[Any]:
         """The class of each text."""
         chosen = self._opened().predict(_input.messages(X), False, _resources.current())
-        return self.classes_[self._places][chosen.astype(np.intp)]
+        return self.classes_.take(self._places).take(chosen.astype(np.intp))
 
     def predict_proba(self, X: Documents) -> NDArray[np.float64]:
         """A row for each text, with the probability of each of `classes_`."""

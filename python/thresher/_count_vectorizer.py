@@ -51,15 +51,15 @@ class CountVectorizer(reference.CountVectorizer):  # type: ignore[misc]
             raise AttributeError(f"{type(self).__name__!r} object has no attribute 'vocabulary_'")
         if isinstance(held, Terms):
             held = self.vocabulary_ = dict(zip(held.to_list(), range(len(held)), strict=True))
-        return held  # type: ignore[no-any-return]
+        return held
 
     @vocabulary_.setter
     def vocabulary_(self, vocabulary: dict[str, int] | Terms) -> None:
-        vars(self)["vocabulary_"] = vocabulary
+        self.__dict__["vocabulary_"] = vocabulary
 
     @vocabulary_.deleter
     def vocabulary_(self) -> None:
-        if vars(self).pop("vocabulary_", None) is None:
+        if self.__dict__.pop("vocabulary_", None) is None:
             raise AttributeError("vocabulary_")
 
     def fit_transform(self, raw_documents: Documents, y: object = None) -> Any:
@@ -68,14 +68,14 @@ class CountVectorizer(reference.CountVectorizer):  # type: ignore[misc]
             self._tally = None
             return super().fit_transform(_counting.python_documents(self, raw_documents))
         self._check_before_fitting()
-        return _counting.matrix(self, raw_documents, self._learn)
+        return _counting.matrix(self, raw_documents, self._learn)[0]
 
     def transform(self, raw_documents: Documents) -> Any:
         """Returns a CSR matrix with a row for each document, in the columns that were learnt."""
         if not _counting.runs_natively(self) or isinstance(raw_documents, str):
             return super().transform(_counting.python_documents(self, raw_documents))
         self._check_vocabulary()
-        return _counting.matrix(self, raw_documents, self._columns_of)
+        return _counting.matrix(self, raw_documents, self._columns_of)[0]
 
     def partial_fit(self, raw_documents: Documents, y: object = None) -> Self:
         """Learns from further documents. The result is that of one `fit` on all of them.
@@ -129,10 +129,7 @@ class CountVectorizer(reference.CountVectorizer):  # type: ignore[misc]
 
     def _columns_of(self, seen: Tally) -> tuple[NDArray[np.int64], int]:
         held = vars(self)["vocabulary_"]
-        columns = seen.terms.columns_in(held)
-        if columns.max(initial=-1) >= len(held):
-            raise ValueError(f"vocabulary_ has {len(held)} terms, but a column {columns.max()}")
-        return columns, len(held)
+        return seen.terms.columns_in(held), len(held)
 
     def _learn(self, seen: Tally, is_final: bool = True) -> tuple[NDArray[np.int64], int]:
         """Settles the vocabulary. Returns the column of each term seen, and how many there are."""
@@ -148,8 +145,9 @@ class CountVectorizer(reference.CountVectorizer):  # type: ignore[misc]
             self._tally = chosen if is_final else seen
             self.vocabulary_ = chosen.terms
             frequencies = chosen.frequencies
-            columns = np.full(len(kept), -1)
-            columns[kept] = np.arange(len(frequencies))
+            columns = np.arange(len(frequencies))
+            if chosen is not seen:
+                columns = np.where(kept, kept.cumsum() - 1, -1)
         self._learn_frequencies(frequencies, seen.documents)
         return columns, len(frequencies)
 
@@ -159,7 +157,7 @@ class CountVectorizer(reference.CountVectorizer):  # type: ignore[misc]
     def _choose_terms(self, seen: Tally, is_final: bool) -> NDArray[np.bool_]:
         """The messages are scikit-learn's, since callers match them."""
         least, most = (
-            limit if isinstance(limit, Integral) else limit * seen.documents
+            int(limit) if isinstance(limit, Integral) else limit * seen.documents
             for limit in (self.min_df, self.max_df)
         )
         kept: NDArray[np.bool_] = (seen.frequencies >= least) & (seen.frequencies <= most)
@@ -173,7 +171,7 @@ class CountVectorizer(reference.CountVectorizer):  # type: ignore[misc]
             )
         if self.max_features is not None and kept.sum() > self.max_features:
             # Ties fall as in scikit-learn only if the same unstable sort meets the same array.
-            dtype = np.dtype(np.intc if self.dtype is None else self.dtype)
+            dtype = _counting.dtype_of(self)
             totals = seen.frequencies if self.binary or dtype.kind == "b" else seen.occurrences
             candidates = np.flatnonzero(kept)
             order = np.argsort(-totals[candidates].astype(np.zeros(0, dtype).sum().dtype))

@@ -1,10 +1,11 @@
 """Has the engine count what a scikit-learn vectorizer's parameters describe."""
 
+import operator
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse
@@ -25,11 +26,15 @@ _ACCENTS = (None, "unicode", "ascii")
 _WORD_PATTERN = re.compile(r"(?:\(\?u\))?(?:\\b)?\\w(?:\\w\+|\{2,\}|(\+|\{1,\}))(?:\\b)?")
 
 # A subclass that changes one of these counts something that the engine does not know.
-_HOOKS = (
+_HOOKS = {
     *("decode", "build_preprocessor", "build_tokenizer", "build_analyzer", "get_stop_words"),
     *("_word_ngrams", "_char_ngrams", "_char_wb_ngrams", "_white_spaces"),
     *("_count_vocab", "_limit_features", "_sort_features"),
+}
+_hooks_of = operator.attrgetter(
+    *(hook for hook in _HOOKS if hasattr(reference.CountVectorizer, hook))
 )
+_USUAL_HOOKS = _hooks_of(reference.CountVectorizer)
 
 
 @dataclass
@@ -54,12 +59,8 @@ class OwnRules:
 
 def runs_natively(vectorizer: Any) -> bool:
     """False also for parameters that are wrong, which scikit-learn's own code then refuses."""
-    kind, attributes = type(vectorizer), vars(vectorizer)
-    for hook in _HOOKS:
-        if hook in attributes or getattr(kind, hook) is not getattr(
-            reference.CountVectorizer, hook
-        ):
-            return False
+    if _hooks_of(type(vectorizer)) != _USUAL_HOOKS or not _HOOKS.isdisjoint(vars(vectorizer)):
+        return False
     if type(vectorizer.analyzer) is Analyzer:
         return True
     return (
@@ -73,13 +74,13 @@ def is_default_pattern(pattern: str) -> bool:
     return bool((match := _WORD_PATTERN.fullmatch(pattern)) and not match[1])
 
 
-def _sources(vectorizer: Any, documents: Any) -> Any:
+def _sources(vectorizer: Any, documents: Any, is_native: bool) -> Any:
     """FileRecords, or else the documents as a column or an iterable."""
     if isinstance(documents, str):
         raise ValueError("Iterable over raw text documents expected, string object received.")
     is_own = isinstance(vectorizer.analyzer, Analyzer)
     # Python code of the user's may want paths, dicts or rows as they are.
-    is_text = vectorizer.input == "content" and runs_natively(vectorizer)
+    is_text = vectorizer.input == "content" and is_native
     if (is_text and vectorizer.preprocessor is None) or isinstance(documents, Files):
         documents = _input.resolve(documents)
     if isinstance(documents, Files):
@@ -106,7 +107,7 @@ def python_documents(vectorizer: Any, documents: Any) -> Any:
         return documents
     if hasattr(documents, "__fspath__"):
         documents = Files(documents)
-    return _as_objects(_sources(vectorizer, documents))
+    return _as_objects(_sources(vectorizer, documents, is_native=False))
 
 
 def _refuse_term(position: int, term: object) -> str:
@@ -143,9 +144,10 @@ def _text_records(
 
 
 def _plan(vectorizer: Any, documents: Any) -> tuple[Records | FileRecords, Rules | OwnRules]:
-    source = _sources(vectorizer, documents)
+    is_native = runs_natively(vectorizer)
+    source = _sources(vectorizer, documents, is_native)
     analyze = vectorizer.build_analyzer()  # Also checks the pattern and the stop words.
-    if not runs_natively(vectorizer):
+    if not is_native:
         return _split_in_python(source, analyze), Rules()
     if isinstance(own := vectorizer.analyzer, Analyzer):
         return _text_records(vectorizer, source, None), OwnRules(own._ngram_range, own._packed)
@@ -177,8 +179,23 @@ def _whole(text: str) -> list[str]:
     return [text]
 
 
-# Gives each term its column, or -1, and the number of columns.
-Choose = Callable[[Tally], tuple[NDArray[np.int64], int]]
+class Weights(NamedTuple):
+    tf: str
+    idf: NDArray[Any] | None
+    norm: str
+
+
+class MatrixPlan(NamedTuple):
+    columns: NDArray[np.int64]  # By term, and -1 for one that is left out.
+    width: int
+    type: str  # "d" or "f" for those of NumPy, and anything else for int64.
+    weights: Weights | None
+
+
+def _count(vectorizer: Any, documents: Any, plan: Callable[[Tally], MatrixPlan | None]) -> Any:
+    records, rules = _plan(vectorizer, documents)
+    binary, resources = bool(vectorizer.binary), _resources.current()
+    return _native.count(records, rules, binary, resources, lambda *totals: plan(Tally(*totals)))
 
 
 def tally(vectorizer: Any, documents: Any) -> Tally:
@@ -188,40 +205,37 @@ def tally(vectorizer: Any, documents: Any) -> Tally:
     return found[0]
 
 
-def _count(vectorizer: Any, documents: Any, plan_matrix: Callable[[Tally], Any]) -> None:
-    records, rules = _plan(vectorizer, documents)
-    binary, resources = bool(vectorizer.binary), _resources.current()
-    _native.count(records, rules, binary, resources, lambda *totals: plan_matrix(Tally(*totals)))
+def dtype_of(vectorizer: Any) -> np.dtype[Any]:
+    return np.dtype(np.intc if vectorizer.dtype is None else vectorizer.dtype)
 
 
-def matrix(vectorizer: Any, documents: Any, choose: Choose) -> Any:
-    """The documents' counts, in the columns that `choose` gives their terms."""
-    dtype = np.dtype(np.intc if vectorizer.dtype is None else vectorizer.dtype)
-    parts: dict[str, Any] = {}
+def matrix(
+    vectorizer: Any,
+    documents: Any,
+    choose: Callable[[Tally], tuple[NDArray[np.int64], int]],
+    weigh: Callable[[int, int], Weights | None] = lambda rows, width: None,
+) -> tuple[Any, bool]:
+    """The documents' matrix, and whether it holds weights rather than counts.
 
-    def allocate(seen: Tally) -> tuple[Any, ...]:
+    `choose` gives the column of each term, and the number of columns.
+    """
+    dtype = dtype_of(vectorizer)
+    plans = []
+
+    def plan(seen: Tally) -> MatrixPlan:
         columns, width = choose(seen)
-        kept = columns >= 0
-        entries = int(seen.frequencies.sum(where=kept))
-        is_wide = max(entries, width, seen.documents) > np.iinfo(np.int32).max
-        index = np.int64 if is_wide else np.int32
-        parts.update(
-            data=np.empty(entries, dtype if dtype in (np.float32, np.float64) else np.int64),
-            indices=np.empty(entries, index),
-            indptr=np.zeros(seen.documents + 1, index),
-            shape=(seen.documents, width),
-            columns=columns[kept],
-        )
-        return columns, parts["indptr"][1:], parts["indices"], parts["data"]
+        plans.append(MatrixPlan(columns, width, dtype.char, weigh(seen.documents, width)))
+        return plans[0]
 
-    _count(vectorizer, documents, allocate)
-    np.cumsum(parts["indptr"], out=parts["indptr"])
+    *arrays, is_ordered = _count(vectorizer, documents, plan)
     is_array = sklearn.get_config().get("sparse_interface") == "sparray"
-    counts = (scipy.sparse.csr_array if is_array else scipy.sparse.csr_matrix)(
-        (parts["data"], parts["indices"], parts["indptr"]), shape=parts["shape"], dtype=dtype
+    found = (scipy.sparse.csr_array if is_array else scipy.sparse.csr_matrix)(
+        tuple(arrays), shape=(len(arrays[2]) - 1, plans[0].width), dtype=dtype
     )
-    if np.all(parts["columns"][:-1] < parts["columns"][1:]):
-        counts.has_canonical_format = True
+    if is_ordered:
+        found.has_canonical_format = True
     else:
-        counts.sum_duplicates()
-    return counts
+        found.sum_duplicates()
+        if vectorizer.binary:
+            found.data.fill(1)
+    return found, is_ordered and plans[0].weights is not None

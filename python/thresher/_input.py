@@ -59,6 +59,7 @@ class Column:
     convert: Callable[[int, Any], Any]
     takes_integers: bool = False
     takes_lists: bool = False
+    joins_words: bool = False
     keeps_surrogates: bool = False
 
 
@@ -127,10 +128,12 @@ def column(values: Any, convert: Callable[[int, Any], Any], **rules: bool) -> Co
     kind = type(values)
     if kind is _tables.ArrowPieces:
         return Column(values.arrays, True, convert, **rules)
-    if hasattr(kind, "__arrow_c_stream__") or hasattr(kind, "__arrow_c_array__"):
-        # pandas would copy any other column, and needs pyarrow for that.
-        if not hasattr(kind, "iloc") or getattr(values.dtype, "storage", "") == "pyarrow":
-            return Column([values], True, convert, **rules)
+    is_arrow = hasattr(kind, "__arrow_c_stream__") or hasattr(kind, "__arrow_c_array__")
+    # pandas would copy any other column, and needs pyarrow for that.
+    if is_arrow and (
+        not hasattr(kind, "iloc") or getattr(values.dtype, "storage", "") == "pyarrow"
+    ):
+        return Column([values], True, convert, **rules)
     if hasattr(kind, "tolist") and getattr(values, "ndim", 0) == 1:
         values = values.tolist()
     return Column(values, False, convert, **rules)
@@ -242,5 +245,7 @@ def baskets(given: Any, options: dict[str, Any]) -> Records | Files:
         wanted = {"text": options.pop("item_field", None), "id": options.pop("order_field", None)}
         found = pick(given, wanted, baskets=True)
         given, orders = found["text"], found.get("id")
-    items = column(given, _items, takes_integers=True, takes_lists=True)
+    # A text is then a line, which is cut at spaces.
+    are_lines = orders is None and options.get("item_separator") is None
+    items = column(given, _items, takes_integers=True, takes_lists=True, joins_words=are_lines)
     return Records(items, ids=name_column(orders))

@@ -101,7 +101,7 @@ def pairs(baskets: Documents, /, **options: Any) -> Table:
 
 
 @overload
-def tokens(documents: str, /, **options: Any) -> list[str]: ...  # type: ignore[overload-overlap]
+def tokens(documents: str, /, **options: Any) -> list[str]: ...
 @overload
 def tokens(documents: Documents, /, **options: Any) -> list[list[str]]: ...
 def tokens(documents: str | Documents, /, **options: Any) -> list[str] | list[list[str]]:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from thresher._counting import OwnRules, Rules
+from thresher._counting import MatrixPlan, OwnRules, Rules
 from thresher._index import Hit
 from thresher._input import FileRecords, Records
 from thresher._options import Flags
@@ -49,19 +49,15 @@ class Terms:
     def columns_in(self, vocabulary: Terms | Mapping[str, int], /) -> _Integers: ...
     def merge(self, other: Terms, /) -> tuple[Terms, _Integers, _Integers]: ...
 
-# `plan_matrix` gets the fields of a Tally. It returns None, or each term's column and the arrays to
-# fill: row sizes, indices and values.
+# `plan` gets the fields of a Tally. See native/matrix.h for the result.
 def count(
     input: _Input,
     rules: Rules | OwnRules,
     binary: bool,
     resources: Resources,
-    plan_matrix: Callable[[Terms, _Integers, _Integers, int, int], Any],
+    plan: Callable[[Terms, _Integers, _Integers, int, int], MatrixPlan | None],
     /,
-) -> None: ...
-def weigh(
-    counts: Any, idf: NDArray[Any] | None, tf: str, norm: str, resources: Resources, /
-) -> None: ...
+) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], bool] | None: ...
 def save_model(path: bytes, model: Model, /) -> None: ...
 def load_model(path: bytes, /) -> tuple[Any, ...]: ...
 

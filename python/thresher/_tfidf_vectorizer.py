@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction import text as reference
 from sklearn.utils.validation import check_is_fitted
 
-from thresher import _counting, _native, _resources
+from thresher import _counting, _native
 from thresher._analyzer import Analyzer
 from thresher._count_vectorizer import CountVectorizer
 from thresher._errors import Error
@@ -67,16 +67,18 @@ class TfidfVectorizer(reference.TfidfVectorizer, CountVectorizer):  # type: igno
 
     def fit_transform(self, raw_documents: Documents, y: object = None) -> Any:
         """As `fit`, and returns a CSR matrix with a row for each document."""
-        if not _counting.runs_natively(self):
+        if not _counting.runs_natively(self) or isinstance(raw_documents, str):
             return super().fit_transform(raw_documents)
         self._check_params()
-        return self._weigh(CountVectorizer.fit_transform(self, raw_documents))
+        self._check_before_fitting()
+        return self._weigh(raw_documents, self._learn)
 
     def transform(self, raw_documents: Documents) -> Any:
         """Returns a CSR matrix with a row for each document, in the columns that were learnt."""
-        if "_tfidf" not in vars(self):
-            check_is_fitted(self, msg="The TF-IDF vectorizer is not fitted")
-        return self._weigh(CountVectorizer.transform(self, raw_documents))
+        if not _counting.runs_natively(self) or "_tfidf" not in vars(self):
+            return super().transform(raw_documents)
+        self._check_vocabulary()
+        return self._weigh(raw_documents, self._columns_of)
 
     def save(self, path: StrPath) -> None:
         """Writes a model file, for `load` or for the command's `tfidf --model` and `keywords`.
@@ -156,24 +158,29 @@ class TfidfVectorizer(reference.TfidfVectorizer, CountVectorizer):  # type: igno
         )
         weights.n_features_in_ = len(frequencies)
         if self.use_idf:
-            real = np.float32 if np.dtype(self.dtype) == np.float32 else np.float64
+            real: Any = np.float32 if np.dtype(self.dtype) == np.float32 else np.float64
             extra = int(self.smooth_idf)
-            weights.idf_ = np.log(real(documents + extra) / (frequencies.astype(real) + extra)) + 1
+            # In place, since a fresh array of millions costs more than its arithmetic.
+            idf = np.add(frequencies, extra, dtype=real)
+            np.log(np.divide(real(documents + extra), idf, out=idf), out=idf)
+            weights.idf_ = np.add(idf, 1, out=idf)
         self._tfidf = weights
 
-    def _weigh(self, counts: Any) -> Any:
-        weights = self._tfidf
+    def _weigh(self, documents: Documents, choose: Any) -> Any:
+        found, is_weighed = _counting.matrix(self, documents, choose, self._native_weights)
+        return found if is_weighed else self._tfidf.transform(found, copy=False)
+
+    def _native_weights(self, rows: int, width: int) -> _counting.Weights | None:
+        """None for what scikit-learn's transformer would convert or refuse."""
+        weights, dtype = self._tfidf, _counting.dtype_of(self)
         idf = getattr(weights, "idf_", None)
-        rows, width = counts.shape
+        is_usual = rows != 0 and getattr(weights, "n_features_in_", None) == width
         fits = idf is None or (
             isinstance(idf, np.ndarray)
-            and (idf.dtype, idf.shape) == (counts.dtype, (width,))
-            and idf.flags.c_contiguous
+            and (idf.dtype, idf.shape) == (dtype, (width,))
             and (weights.smooth_idf or not self.fixed_vocabulary_)  # Else it may hold infinities.
         )
-        is_usual = rows != 0 and getattr(weights, "n_features_in_", None) == width
-        if not (fits and is_usual and counts.dtype in (np.float32, np.float64)):
-            return weights.transform(counts, copy=False)
+        if not (is_usual and fits and dtype.char in "df"):
+            return None
         tf = "log" if weights.sublinear_tf else "count"
-        _native.weigh(counts, idf, tf, weights.norm or "none", _resources.current())
-        return counts
+        return _counting.Weights(tf, idf, weights.norm or "none")

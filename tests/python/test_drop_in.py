@@ -227,6 +227,8 @@ def test_a_changed_vocabulary_or_idf_is_obeyed():
     vectorizer.vocabulary_["cc"] = vectorizer.vocabulary_.pop("aa")
     vectorizer.idf_[0] = 5
     assert vectorizer.transform(["aa bb cc cc"]).toarray().tolist() == [[10, 1]]
+    vectorizer.vocabulary_["cc"] = 1
+    assert vectorizer.transform(["bb cc cc"]).toarray().tolist() == [[0, 3]]
     vectorizer.vocabulary_["cc"] = 9
     with pytest.raises(ValueError, match="column 9"):
         vectorizer.transform(["cc"])

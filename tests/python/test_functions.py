@@ -93,8 +93,10 @@ def test_pairs_from_every_form():
 
 
 def test_items_keep_their_spaces_and_gaps_are_passed_over():
-    found = pairs([["green tea", None, "jam"], ["jam", "green tea", np.nan]])
+    found = pairs([["green tea", None, "jam"], ["jam", "green tea", np.nan], ["", "a"], []])
     assert [row["a"] + "+" + row["b"] for row in as_rows(found)] == ["green tea+jam"]
+    assert pairs([["a b", "c"], ["c", "a b"]])["a"] == ["a b"]
+    assert pairs([["a;b", "c"]] * 2, item_separator=";")["b"] == ["b", "c", "c"]
 
 
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])

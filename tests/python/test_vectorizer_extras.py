@@ -17,11 +17,12 @@ def corpus(documents, name="corpus.jsonl"):
     return write_jsonl(name, ({"text": text} for text in documents))
 
 
-def test_the_matrix_owns_plain_arrays_of_its_own_size():
+def test_the_matrix_is_the_engines_own_memory():
     counts = CountVectorizer(min_df=50).fit_transform(texts(3000))
     for array in (counts.data, counts.indices):
         assert array.flags.writeable
-        assert array.base is None or array.base.size == counts.nnz
+        assert not array.flags.owndata
+        assert not getattr(array.base, "flags", array.flags).owndata
 
 
 @pytest.mark.parametrize(
