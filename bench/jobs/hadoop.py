@@ -68,9 +68,9 @@ def on_cluster(path: Path) -> str:
     return path.name
 
 
-def settings(megabytes: int, containers: int) -> list[str]:
-    """For both sides: splits of 256 MiB, or smaller ones if a container would otherwise idle."""
-    split = min(256 * 2**20, megabytes * 1_020_000 // containers)
+def settings(megabytes: int, containers: int, split_mib: int) -> list[str]:
+    """Splits are smaller than `split_mib` only if a container would otherwise idle."""
+    split = min(split_mib * 2**20, megabytes * 1_020_000 // containers)
     values = {
         "job.running.map.limit": containers,
         "job.running.reduce.limit": containers,
@@ -95,7 +95,7 @@ def copied_down(side: Side, name: str) -> Side:
 
 def ours(command: list[object], megabytes: int, containers: int) -> Side:
     corpus = on_cluster(sources(megabytes))
-    options = ["--hadoop", *settings(megabytes, containers), "--stats", "stats.json"]
+    options = ["--hadoop", *settings(megabytes, containers, 512), "--stats", "stats.json"]
     return copied_down(thresher(*command, corpus, *options, "-o", "result"), "result")
 
 
@@ -115,7 +115,7 @@ def traffic(folder: Path) -> str:
     counters = json.loads((folder / "stats.json").read_text())
     shuffled = counters["shuffled_bytes"] / counters["bytes"]
     stored = counters["stored_bytes"] / counters["bytes"]
-    return f"{counters['hadoop_jobs']} jobs, {shuffled:.3f} shuffled and {stored:.3f} stored a byte"
+    return f"jobs: {counters['hadoop_jobs']}; shuffled {shuffled:.3f}, stored {stored:.3f} a byte"
 
 
 def against_one_machine(job: str, megabytes: int, containers: int) -> Comparison:
@@ -145,7 +145,8 @@ def against_three_jobs(megabytes: int, containers: int) -> Comparison:
     peer = self_timed(
         "Three jobs on the same cluster",
         *("env", f"HADOOP_CLASSPATH={avro}", HADOOP, "jar", program, "ThreeJobs", "-libjars", avro),
-        *(*memory, *settings(megabytes, containers), on_cluster(sources(megabytes)), "weights"),
+        *(*memory, *settings(megabytes, containers, 256)),  # A larger split would spill more often.
+        *(on_cluster(sources(megabytes)), "weights"),
     )
 
     def check(cluster: Path, theirs: Path) -> str:

@@ -8,7 +8,7 @@
 namespace thresher {
 namespace {
 
-// In MiB. A task's JVM only moves bytes, and half of its heap is for Hadoop's sorting and merging.
+// In MiB. A task's JVM only moves bytes. Its heap is for Hadoop's sorting and merging.
 constexpr uint64_t kHeap = 512;
 constexpr uint64_t kBesideHeap = 256;
 
@@ -23,11 +23,13 @@ JobSettings::JobSettings(const ClusterOptions& options) : reducers(options.reduc
     for_hadoop.push_back(fmt::format("mapreduce.{}.memory.mb={}", side, container));
     for_hadoop.push_back(fmt::format("mapreduce.{}.cpu.vcores={}", side, options.run.threads));
   }
-  // YARN's check of virtual memory counts what a JVM merely reserves.
+  // YARN's check of virtual memory counts what a JVM merely reserves, and its optimising compiler
+  // would cost more time than it saves.
   for_hadoop.push_back(fmt::format(
-      "thresher.java.opts=-Xmx{}m -XX:CompressedClassSpaceSize=128m -XX:ReservedCodeCacheSize=96m",
+      "thresher.java.opts=-Xmx{}m -XX:CompressedClassSpaceSize=128m -XX:ReservedCodeCacheSize=96m "
+      "-XX:TieredStopAtLevel=1",
       kHeap));
-  for_hadoop.push_back(fmt::format("mapreduce.task.io.sort.mb={}", kHeap / 2));
+  for_hadoop.emplace_back("mapreduce.task.io.sort.mb=100");  // A site's own may not fit the heap.
   for_hadoop.emplace_back("mapreduce.reduce.shuffle.input.buffer.percent=0.5");
   for_hadoop.emplace_back("mapreduce.map.output.compress=false");  // Blocks come compressed.
 

@@ -17,7 +17,7 @@ struct JobSettings {
   uint64_t reducers_for(uint64_t bytes) const;
 
   std::vector<std::string> for_hadoop;  // Ours, and then the user's, which win.
-  uint64_t split_size = 256 * kMiB;     // A JVM takes about as long to start as this to count.
+  uint64_t split_size = 512 * kMiB;     // A JVM takes about as long to start as this to count.
   std::optional<uint64_t> reducers;
 };
 
