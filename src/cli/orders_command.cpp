@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/job.h"
 #include "cli/pair_flags.h"
+#include "formats/codec.h"
 #include "live/order_lines.h"
 #include "live/order_sinks.h"
 #include "pairs/basket_input.h"
@@ -32,6 +33,9 @@ class OrdersCommand final : public Command {
   ExitStatus run() override {
     if (redis_.url && job_.output != "-") throw Error("give either -o or --redis");
     if (count_ && !input_.paths.empty()) throw Error("--count is for generated orders, not INPUT");
+    if (codec_of_extension(job_.output_extension()) != Codec::kNone) {
+      throw Error("{}: orders are plain JSON Lines; pipe them to the compressor", job_.output);
+    }
     Job job(job_);
     job.record_noun = input_.paths.empty() ? "order" : "record";
     if (!input_.paths.empty()) job.read(input_);

@@ -18,7 +18,7 @@ import fastavro
 import input_files
 import pytest
 from corpora import numbered, zipf_texts
-from harness import BINARY, SANITIZED, error, output, run, write_jsonl
+from harness import BINARY, ROOT, SANITIZED, error, output, run, write_jsonl
 from messages import make_messages, write_tsv
 
 pytestmark = [
@@ -286,6 +286,13 @@ def test_a_field_is_missed_only_if_the_whole_input_lacks_it(cluster):
     both = in_process(cluster, *command, "docs.jsonl", split="500K")
     assert both.stdout == run(*command, "docs.jsonl").stdout
     assert in_process(cluster, *command, split="500K", status=2).stderr.decode() == error(*command)
+
+
+def test_the_java_sources_draw_no_warning(cluster):
+    sources = [*ROOT.glob("hadoop/src/thresher/*.java"), ROOT / "hadoop/cluster/Cluster.java"]
+    strict = ["-Xlint:all,-path,-classfile,-try", "-Werror", "-proc:none"]
+    cluster.hadoop("com.sun.tools.javac.Main", *strict, "-d", ".", *sources)
+    assert Path("thresher/Driver.class").exists()
 
 
 def test_misuse_is_named(cluster):

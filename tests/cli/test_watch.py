@@ -113,6 +113,10 @@ def test_queues_are_kept_apart_unless_they_share_a_prefix(server):
     assert "there are no counts" in error("pairs", "--redis", server.url)
 
 
+def test_orders_are_not_written_under_the_name_of_a_compressed_file():
+    assert "pipe them" in error("orders", "-n", 1, "-o", "orders.jsonl.gz")
+
+
 def test_unreadable_orders_become_dead_letters(server):
     bad = {
         "": "not a JSON object",
