@@ -172,11 +172,12 @@ COMMANDS: dict[str, Callable[[], list[object]]] = {
     "predict": lambda: ["predict", model()],
 }
 
+COMPARISONS: dict[str, Callable[[int, int], Comparison]] = {
+    **{job: partial(against_one_machine, job) for job in COMMANDS},
+    "three-jobs": against_three_jobs,
+}
+
 ROWS = {
-    f"{job}-{megabytes}-{containers}": partial(compare, megabytes, containers)
-    for job, compare in [
-        *((job, partial(against_one_machine, job)) for job in COMMANDS),
-        ("three-jobs", against_three_jobs),
-    ]
-    for megabytes, containers in product(MEGABYTES, CONTAINERS)
+    f"{job}-{megabytes}-{containers}": partial(COMPARISONS[job], megabytes, containers)
+    for job, megabytes, containers in product(COMPARISONS, MEGABYTES, CONTAINERS)
 }

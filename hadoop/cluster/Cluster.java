@@ -41,8 +41,7 @@ public final class Cluster {
       DataNode.createDataNode(new String[0], own);
       run(new NodeManager(), new YarnConfiguration(own));
     }
-    while (names.isInSafeMode()
-        || names.getNamesystem().getNumLiveDataNodes() < NODES
+    while (names.isInSafeMode() || names.getNamesystem().getNumLiveDataNodes() < NODES
         || resources.getRMContext().getRMNodes().size() < NODES) {
       Thread.sleep(50);
     }

@@ -51,7 +51,9 @@ def write_inputs(folder):
         Path("mixed/small.html").write_text("<title>A page</title><p>with <b>bold</b> words")
         Path("mixed/picture.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(50))
         for index, (extension, write) in enumerate(input_files.WRITERS.items()):
-            some = [record | {"id": f"{extension}-{record['id']}"} for record in documents[index::40]]
+            some = [
+                record | {"id": f"{extension}-{record['id']}"} for record in documents[index::40]
+            ]
             Path(f"mixed/some.{extension}").write_bytes(write(some))
         packed = input_files.COMPRESSORS["gz"](input_files.jsonl(documents[:30]))
         Path("mixed/packed.jsonl.gz").write_bytes(packed)
@@ -261,7 +263,9 @@ def test_each_part_is_a_whole_file_of_its_format(cluster):
     run("keywords", "docs.jsonl", "-o", "here.avro")
 
     def records(files):
-        return [record for file in files for record in fastavro.reader(io.BytesIO(file.read_bytes()))]
+        return [
+            record for file in files for record in fastavro.reader(io.BytesIO(file.read_bytes()))
+        ]
 
     assert records(sorted(Path("there.avro").glob("part-*.avro"))) == records([Path("here.avro")])
 

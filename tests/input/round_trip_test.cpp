@@ -209,7 +209,8 @@ RC_GTEST_PROP(Stretches, HoldEachRecordOnceUnderItsOwnNumber, ()) {
       {"a.txt", write_lines("\n")},          {"old.txt", write_lines("\r")}};
   for (const auto& [name, contents] : files) {
     RC_LOG() << name << '\n';
-    const InputOptions options{.paths = {folder.write(name, contents)}, .named_text_is_lines = true};
+    const InputOptions options{.paths = {folder.write(name, contents)},
+                               .named_text_is_lines = true};
     RC_ASSERT(read_in_stretches(options, {options.paths[0], contents.size()}) ==
               read_all(options).records);
   }

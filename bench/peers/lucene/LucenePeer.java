@@ -49,20 +49,19 @@ public final class LucenePeer {
   private static final int SHARES = 256;
 
   public static void main(String[] arguments) throws Exception {
-    long nanoseconds =
-        switch (arguments[0]) {
-          case "index" -> {
-            boolean full = arguments[3].equals("full");
-            for (int turn = 0; turn < 3; turn++) {
-              index(Path.of(arguments[4]), Path.of("warm-up"), full);
-            }
-            System.gc();
-            yield index(Path.of(arguments[1]), Path.of(arguments[2]), full);
-          }
-          case "merge" -> merge(Path.of(arguments[1]));
-          case "search" -> search(Path.of(arguments[1]), Path.of(arguments[2]));
-          default -> throw new IllegalArgumentException(arguments[0]);
-        };
+    long nanoseconds = switch (arguments[0]) {
+      case "index" -> {
+        boolean full = arguments[3].equals("full");
+        for (int turn = 0; turn < 3; turn++) {
+          index(Path.of(arguments[4]), Path.of("warm-up"), full);
+        }
+        System.gc();
+        yield index(Path.of(arguments[1]), Path.of(arguments[2]), full);
+      }
+      case "merge" -> merge(Path.of(arguments[1]));
+      case "search" -> search(Path.of(arguments[1]), Path.of(arguments[2]));
+      default -> throw new IllegalArgumentException(arguments[0]);
+    };
     System.out.println(nanoseconds / 1e9);
   }
 
@@ -89,10 +88,9 @@ public final class LucenePeer {
 
   private static Corpus open(Path path) throws IOException {
     if (Files.isDirectory(path)) {
-      List<Path> files =
-          Files.find(path, Integer.MAX_VALUE, (file, kind) -> kind.isRegularFile())
-              .sorted()
-              .toList();
+      List<Path> files = Files.find(path, Integer.MAX_VALUE, (file, kind) -> kind.isRegularFile())
+                             .sorted()
+                             .toList();
       return (share, adder) -> {
         int size = files.size();
         for (Path file : files.subList(size * share / SHARES, size * (share + 1) / SHARES)) {
@@ -123,33 +121,29 @@ public final class LucenePeer {
 
   private static long index(Path source, Path folder, boolean full) throws Exception {
     long start = System.nanoTime();
-    var settings =
-        new IndexWriterConfig(analyzer(full))
-            .setOpenMode(IndexWriterConfig.OpenMode.CREATE)
-            .setRAMBufferSizeMB(1900)
-            .setUseCompoundFile(false)
-            .setMergePolicy(NoMergePolicy.INSTANCE);
+    var settings = new IndexWriterConfig(analyzer(full))
+                       .setOpenMode(IndexWriterConfig.OpenMode.CREATE)
+                       .setRAMBufferSizeMB(1900)
+                       .setUseCompoundFile(false)
+                       .setMergePolicy(NoMergePolicy.INSTANCE);
     try (var writer = new IndexWriter(new MMapDirectory(folder), settings);
         var threads = Executors.newFixedThreadPool(THREADS)) {
       Corpus corpus = open(source);
       var next = new AtomicInteger();
-      Callable<Boolean> work =
-          () -> {
-            var id = new StringField("id", "", Field.Store.YES);
-            var text = new TextField("text", "", full ? Field.Store.YES : Field.Store.NO);
-            List<Field> document = List.of(id, text);
-            for (int share; (share = next.getAndIncrement()) < SHARES; ) {
-              corpus.read(
-                  share,
-                  (name, contents) -> {
-                    id.setStringValue(name);
-                    text.setStringValue(contents);
-                    writer.addDocument(document);
-                  });
-            }
-            // So that the threads write their segments side by side.
-            return writer.flushNextBuffer();
-          };
+      Callable<Boolean> work = () -> {
+        var id = new StringField("id", "", Field.Store.YES);
+        var text = new TextField("text", "", full ? Field.Store.YES : Field.Store.NO);
+        List<Field> document = List.of(id, text);
+        for (int share; (share = next.getAndIncrement()) < SHARES;) {
+          corpus.read(share, (name, contents) -> {
+            id.setStringValue(name);
+            text.setStringValue(contents);
+            writer.addDocument(document);
+          });
+        }
+        // So that the threads write their segments side by side.
+        return writer.flushNextBuffer();
+      };
       for (var done : threads.invokeAll(Collections.nCopies(THREADS, work))) done.get();
       writer.commit();
     }
@@ -174,11 +168,13 @@ public final class LucenePeer {
     List<String> words = new ArrayList<>();
     try (TokenStream tokens = analyzer.tokenStream("text", text)) {
       CharTermAttribute word = tokens.addAttribute(CharTermAttribute.class);
-      for (tokens.reset(); tokens.incrementToken(); ) words.add(word.toString());
+      for (tokens.reset(); tokens.incrementToken();) words.add(word.toString());
       tokens.end();
     }
-    if (text.startsWith("\"")) return new PhraseQuery("text", words.toArray(String[]::new));
-    if (words.size() == 1) return new TermQuery(new Term("text", words.get(0)));
+    if (text.startsWith("\""))
+      return new PhraseQuery("text", words.toArray(String[] ::new));
+    if (words.size() == 1)
+      return new TermQuery(new Term("text", words.get(0)));
     var query = new BooleanQuery.Builder();
     Occur role = text.startsWith("+") ? Occur.MUST : Occur.SHOULD;
     for (String word : words) query.add(new TermQuery(new Term("text", word)), role);
@@ -211,7 +207,8 @@ public final class LucenePeer {
     for (int number = 0; number < queries.size(); number++) {
       String name = queries.get(number)[0];
       Query query = parse(queries.get(number)[1], analyzer);
-      if (number % 10 == 0) counts.append(name + "\t" + searcher.count(query) + "\n");
+      if (number % 10 == 0)
+        counts.append(name + "\t" + searcher.count(query) + "\n");
       for (var hit : best(searcher, query).scoreDocs) {
         hits.append(name + "\t" + stored.document(hit.doc).get("id") + "\n");
       }

@@ -101,9 +101,7 @@ abstract class Gateway implements Closeable {
     return new String(readBytes(in), StandardCharsets.UTF_8);
   }
 
-  protected final String readText() throws IOException {
-    return readText(requests);
-  }
+  protected final String readText() throws IOException { return readText(requests); }
 
   protected final void reply(byte[] bytes, int length) throws IOException {
     replies.writeLong(length);

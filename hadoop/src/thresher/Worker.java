@@ -51,12 +51,11 @@ abstract class Worker {
     String kit = new File(configuration.get(Driver.KIT)).getAbsolutePath();
     String folder = configuration.get(Driver.JOB_FOLDER);
     File messages = new File(scratch, "messages");
-    Process process =
-        new ProcessBuilder(
-                kit + "/loader", "--library-path", kit, kit + "/thresher", "--task", side, kit)
-            .directory(scratch)
-            .redirectError(messages)
-            .start();
+    Process process = new ProcessBuilder(
+        kit + "/loader", "--library-path", kit, kit + "/thresher", "--task", side, kit)
+                          .directory(scratch)
+                          .redirectError(messages)
+                          .start();
     IOException broken = null;
     try (Requests requests = new Requests(process)) {
       requests.greet(folder);
@@ -75,8 +74,8 @@ abstract class Worker {
     }
     if (!done) {
       byte[] said = Files.readAllBytes(messages.toPath());
-      throw new IOException(
-          "the worker ended with status " + status + " " + new String(said, StandardCharsets.UTF_8));
+      throw new IOException("the worker ended with status " + status + " "
+          + new String(said, StandardCharsets.UTF_8));
     }
   }
 

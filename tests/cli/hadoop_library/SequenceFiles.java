@@ -38,18 +38,15 @@ public final class SequenceFiles {
     }
   }
 
-  private static void write(
-      String folder, List<String> lines, CompressionType type, String codec, boolean text)
-      throws Exception {
+  private static void write(String folder, List<String> lines, CompressionType type, String codec,
+      boolean text) throws Exception {
     String name = type + "-" + codec + (text ? "-text" : "-bytes") + ".seq";
     try (Writer writer =
-        SequenceFile.createWriter(
-            CONFIGURATION,
-            Writer.file(new Path(folder, name)),
-            Writer.keyClass(text ? Text.class : LongWritable.class),
-            Writer.valueClass(text ? Text.class : BytesWritable.class),
-            Writer.compression(
-                type, new CompressionCodecFactory(CONFIGURATION).getCodecByName(codec)))) {
+             SequenceFile.createWriter(CONFIGURATION, Writer.file(new Path(folder, name)),
+                 Writer.keyClass(text ? Text.class : LongWritable.class),
+                 Writer.valueClass(text ? Text.class : BytesWritable.class),
+                 Writer.compression(
+                     type, new CompressionCodecFactory(CONFIGURATION).getCodecByName(codec)))) {
       long number = -200;
       for (String line : lines) {
         Writable key = text ? new Text(Long.toString(number)) : new LongWritable(number);

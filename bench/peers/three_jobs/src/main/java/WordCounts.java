@@ -19,9 +19,8 @@ public final class WordCounts
     extends Mapper<AvroKey<GenericRecord>, NullWritable, Text, IntWritable> {
   private static final Pattern WORD = Pattern.compile("\\w+");
   private static final Set<String> STOP_WORDS =
-      Set.of(
-          ("a about an and are as at be by com de en for from how in is it la of on or that the"
-                  + " this to was what when where who will with www")
+      Set.of(("a about an and are as at be by com de en for from how in is it la of on or that the"
+          + " this to was what when where who will with www")
               .split(" "));
 
   private final Text key = new Text();
@@ -35,7 +34,7 @@ public final class WordCounts
         new String(bytes.array(), bytes.position(), bytes.remaining(), StandardCharsets.ISO_8859_1);
 
     Map<String, Integer> counts = new HashMap<>();
-    for (Matcher words = WORD.matcher(text.toLowerCase(Locale.ROOT)); words.find(); ) {
+    for (Matcher words = WORD.matcher(text.toLowerCase(Locale.ROOT)); words.find();) {
       String word = words.group();
       if (word.charAt(0) >= 'a' && word.indexOf('_') < 0 && !STOP_WORDS.contains(word)) {
         counts.merge(word, 1, Integer::sum);
