@@ -15,13 +15,13 @@ namespace thresher {
 // While it lives, the jobs of this thread's commands use it.
 class Host {
  public:
-  Host() { current_ = this; }
-  ~Host() { current_ = nullptr; }
+  Host() { active = this; }
+  ~Host() { active = nullptr; }
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
   // nullptr in the thresher command.
-  static Host* current() { return current_; }
+  static Host* current() { return active; }
 
   Source* input = nullptr;                                 // If set, is read in place of INPUT.
   File* results = nullptr;                                 // Takes the place of standard output.
@@ -32,7 +32,7 @@ class Host {
   Counters totals;
 
  private:
-  static inline thread_local Host* current_ = nullptr;
+  static inline thread_local Host* active = nullptr;
 };
 
 }  // namespace thresher

@@ -32,7 +32,7 @@ class IndexCommand final : public Command {
     if (job_.output == "-") throw Error("-o: an index is a folder; name one");
     if (!job_.hadoop) refuse_index_files(job_.output, {job_.stats});
     Job job(job_);
-    const std::string& folder = job.output();
+    const std::string folder = job.output();
     const WriteMode mode =
         append_ ? WriteMode::kAppend : (replace_ ? WriteMode::kReplace : WriteMode::kCreate);
     IndexWriter writer(folder, mode, {analysis_.options(), !no_store_});

@@ -161,7 +161,7 @@ std::string Job::model_path(const std::string& typed) {
   return cluster_ ? cluster_->fetch(typed) : typed;
 }
 
-const std::string& Job::output() const { return cluster_ ? cluster_->output() : flags_.output; }
+std::string Job::output() const { return cluster_ ? cluster_->output() : flags_.output; }
 
 void Job::read(const InputOptions& input, std::vector<std::string> other_outputs) {
   if (cluster_) {

@@ -60,7 +60,7 @@ class Job {
   // Where to read a model that the user named. Under --hadoop it may be on the cluster.
   std::string model_path(const std::string& typed);
   // Where to write what -o names. Under --hadoop, finish() takes it to the cluster from there.
-  const std::string& output() const;
+  std::string output() const;
   // The file of -o. This and the others appear when the job finishes.
   File& results();
   OutputFiles& files() { return files_; }

@@ -36,27 +36,26 @@ struct FinishedJob {
 
 class ClientRunner final : public ClusterRunner {
  public:
-  ClientRunner(LocalRunner& local, ClusterOptions options)
-      : ClusterRunner(local),
+  ClientRunner(LocalRunner& here, ClusterOptions options)
+      : ClusterRunner(here),
         options_(std::move(options)),
         settings_(options_),
-        driver_(local.temp_dir(), settings_.for_hadoop),
+        driver_(here.temp_dir(), settings_.for_hadoop),
         gateway_(driver_.gateway()),
         destination_(gateway_, options_.output, driver_.folder() + "/output"),
         journal_(File::create(driver_.folder() + "/journal")) {
-    output_ = destination_.staged();
     for (const std::string& path : options_.local_files) ship_local(path);
   }
 
-  void read(const InputOptions& input, bool ids_matter,
+  void read(const InputOptions& options, bool ids_matter,
             std::span<const std::string> outputs) override {
-    ClusterRunner::read(input, ids_matter, outputs);
+    ClusterRunner::read(options, ids_matter, outputs);
     for (const std::string& path : outputs) destination_.require_free(path);
-    const std::vector<StoredFile> files = find_cluster_files(gateway_, input, input_->log);
+    const std::vector<StoredFile> files = find_cluster_files(gateway_, options, input().log);
     std::string unused;
-    input_size_ = open_stored_files(input, gateway_, files, unused)->size().value_or(0);
+    input_size_ = open_stored_files(options, gateway_, files, unused)->size().value_or(0);
     splits_ = plan_splits(files, settings_.split_size, [&](const StoredFile& file) {
-      const bool can_cut = can_be_cut(input, gateway_, file);
+      const bool can_cut = can_be_cut(options, gateway_, file);
       if (!can_cut) uncut_.push_back(file.path);
       return can_cut;
     });
@@ -83,7 +82,7 @@ class ClientRunner final : public ClusterRunner {
   }
 
   StageResult map(const MapStage& stage) override {
-    if (input_->options.skip_errors) number_splits();
+    if (input().options.skip_errors) number_splits();
     try {
       return run_map(stage);
     } catch (const NumbersNeeded&) {
@@ -107,6 +106,7 @@ class ClientRunner final : public ClusterRunner {
     return settle(*job, Side::kReduce, stage.outputs);
   }
 
+  std::string output() const override { return destination_.staged(); }
   void publish() override { destination_.publish(); }
 
   std::vector<std::string> describe() const override {
@@ -140,12 +140,12 @@ class ClientRunner final : public ClusterRunner {
 
   StageResult run_map(const MapStage& stage) {
     const KeySample keys =
-        rehearse(local_, stage, gateway_, input_->options, input_->ids_matter, splits_);
+        rehearse(local(), stage, gateway_, input().options, input().ids_matter, splits_);
     const uint64_t reducers = stage.feeds != nullptr ? settings_.reducers_for(input_size_) : 0;
     const FinishedJob job = run_job(stage.name, MapWork::kStage, splits_, reducers, keys);
     if (reducers != 0) fed_ = job;
     StageResult result = settle(job, Side::kMap, stage.outputs);
-    input_->log.check_fields();
+    input().log.check_fields();
     return result;
   }
 
@@ -166,7 +166,7 @@ class ClientRunner final : public ClusterRunner {
 
   FinishedJob run_job(std::string_view name, MapWork work, std::span<const Split> splits,
                       uint64_t reducers, const KeySample& keys) {
-    JobPlan plan{work,    options_.command, files_,   input_->options,
+    JobPlan plan{work,    options_.command, files_,   input().options,
                  stages_, splits.size(),    reducers, keys.boundaries(reducers)};
     plan.input.paths.clear();
     const std::string folder = fmt::format("{}/job{}", destination_.scratch(), submitted_++);

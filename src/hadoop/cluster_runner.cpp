@@ -7,9 +7,9 @@
 
 namespace thresher {
 
-void ClusterRunner::read(const InputOptions& input, bool ids_matter,
+void ClusterRunner::read(const InputOptions& options, bool ids_matter,
                          std::span<const std::string> /*outputs*/) {
-  input_ = std::make_unique<Input>(input, ids_matter);
+  input_ = std::make_unique<Input>(options, ids_matter);
 }
 
 std::vector<std::string> ClusterRunner::describe() const { return input_->log.describe(); }

@@ -33,13 +33,13 @@ class ClusterRunner : public Runner {
  public:
   // Sets what the map stage reads. `ids_matter` is false if the job has no use for the place that
   // stands for a missing id. `outputs` are the files that it will write.
-  virtual void read(const InputOptions& input, bool ids_matter,
+  virtual void read(const InputOptions& options, bool ids_matter,
                     std::span<const std::string> outputs);
   // A file here with the contents of `path`, which is on the client or else on the cluster.
   virtual std::string fetch(const std::string& path) = 0;
 
   // What the job writes at this path, or beside it, becomes the output on the cluster.
-  const std::string& output() const { return output_; }
+  virtual std::string output() const = 0;
   // Where the job's rows go, if not to output().
   virtual File* rows() { return nullptr; }
   // Puts the output in its place, whole.
@@ -57,14 +57,14 @@ class ClusterRunner : public Runner {
   Counters& totals() final { return totals_; }
 
  protected:
-  explicit ClusterRunner(LocalRunner& local) : local_(local), totals_(local.totals()) {}
+  explicit ClusterRunner(LocalRunner& here) : local_(here), totals_(here.totals()) {}
 
   // Adds one task's account to `result`, and to the stage's Findings.
   void take_account(StreamReader& account, std::span<Sink* const> outputs, StageResult& result);
 
   struct Input {
-    Input(InputOptions input, bool ids)
-        : options(std::move(input)), ids_matter(ids), fields(options), log(fields) {}
+    Input(InputOptions given, bool ids)
+        : options(std::move(given)), ids_matter(ids), fields(options), log(fields) {}
 
     InputOptions options;
     bool ids_matter;
@@ -72,11 +72,12 @@ class ClusterRunner : public Runner {
     ReadLog log;  // Of all the mappers together.
   };
 
-  LocalRunner& local_;
-  std::string output_;
-  std::unique_ptr<Input> input_;
+  LocalRunner& local() { return local_; }
+  Input& input() { return *input_; }  // Once read() has been called.
 
  private:
+  LocalRunner& local_;
+  std::unique_ptr<Input> input_;
   Counters totals_;
   uint64_t shuffles_ = 0;
   std::vector<std::string> skip_reasons_;

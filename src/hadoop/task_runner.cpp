@@ -143,15 +143,16 @@ class Dispatch {
 
 class TaskRunner final : public ClusterRunner {
  public:
-  TaskRunner(LocalRunner& local, const ClusterOptions& options, const TaskContext& task)
-      : ClusterRunner(local),
+  TaskRunner(LocalRunner& here, const ClusterOptions& options, const TaskContext& task)
+      : ClusterRunner(here),
         options_(options),
         task_(task),
         journal_(task.gateway.open(task.job_folder + "/journal")),
-        pulled_(task.gateway.pull()) {
-    output_ = "output" + std::filesystem::path(options.output).extension().string();
-  }
+        pulled_(task.gateway.pull()) {}
 
+  std::string output() const override {
+    return "output" + std::filesystem::path(options_.output).extension().string();
+  }
   std::string fetch(const std::string& path) override { return task_.shipped(path); }
   File* rows() override { return &rows_; }
 
@@ -159,37 +160,36 @@ class TaskRunner final : public ClusterRunner {
     if (stages_++ < task_.plan.earlier_stages) return recall(stage.outputs);
     if (task_.side == Side::kReduce) {
       StageResult result = take_accounts(pulled_, task_.plan.mappers, stage.outputs);
-      input_->log.check_fields();
+      input().log.check_fields();
       return result;
     }
     const Split& split = task_.split;
     std::string log;
     const std::unique_ptr<Source> source =
-        open_stored_files(input_->options, task_.gateway, split.files, log);
-    local_.read_from(*source);
+        open_stored_files(input().options, task_.gateway, split.files, log);
+    local().read_from(*source);
     Dispatch dispatch(task_, rows_, options_.output, stage.outputs, stage.feeds);
     StageResult result =
-        dispatch.part(stages_).map(local_, stage, split.unnumbered, input_->ids_matter);
-    dispatch.finish(std::move(result), {.read_log = log, .skip_reasons = local_.skip_reasons()});
+        dispatch.part(stages_).map(local(), stage, split.unnumbered, input().ids_matter);
+    dispatch.finish(std::move(result), {.read_log = log, .skip_reasons = local().skip_reasons()});
   }
 
   StageResult reduce(Shuffle& /*shuffle*/, const ReduceStage& stage) override {
     if (stages_++ < task_.plan.earlier_stages) return recall(stage.outputs);
-    const std::unique_ptr<Shuffle> blocks = local_.make_shuffle();
+    const std::unique_ptr<Shuffle> blocks = local().make_shuffle();
     auto& held = static_cast<LocalShuffle&>(*blocks);
     // Not by the memory that is free, so that a later task with these blocks cuts the same slices.
-    const size_t workers = std::clamp<size_t>(options_.run.memory / (64 * kMiB), 1, threads());
+    const size_t workers =
+        std::clamp<size_t>(options_.run.memory / (64 * kMiB), 1, options_.run.threads);
     held.slicing = {options_.run.memory / 4 / workers, workers};
     unpack_blocks(pulled_, held);
     Dispatch dispatch(task_, rows_, options_.output, stage.outputs, nullptr);
-    StageResult result = dispatch.part(stages_).reduce(local_, held, stage);
-    result.counters.add(counter::kSpilledBytes, local_.totals()[counter::kSpilledBytes]);
+    StageResult result = dispatch.part(stages_).reduce(local(), held, stage);
+    result.counters.add(counter::kSpilledBytes, local().totals()[counter::kSpilledBytes]);
     dispatch.finish(std::move(result), {});
   }
 
  private:
-  size_t threads() const { return options_.run.threads; }
-
   StageResult take_accounts(StreamReader& in, uint64_t tasks, std::span<Sink* const> outputs) {
     StageResult result;
     for (; tasks > 0; --tasks) take_account(in, outputs, result);

@@ -31,7 +31,7 @@ TEST(KeySample, GivesEvenRanges) {
   const std::vector<std::string> boundaries = sample_with(10).boundaries(5);
   ASSERT_EQ(boundaries.size(), 4);
   for (size_t index = 0; index < boundaries.size(); ++index) {
-    EXPECT_NEAR(key_number(boundaries[index]), (index + 1) * kKeys / 5, kKeys / 40.0);
+    EXPECT_NEAR(key_number(boundaries[index]), (index + 1) * kKeys / 5.0, kKeys / 40.0);
   }
 }
 

@@ -194,11 +194,12 @@ std::vector<ReadRecord> read_in_stretches(const InputOptions& options, StoredFil
 
 RC_GTEST_PROP(Stretches, HoldEachRecordOnceUnderItsOwnNumber, ()) {
   Texts texts = any_texts();
-  texts.insert(texts.begin(), {"tea", std::string(*rc::gen::element(1, 120'000), 'x'), "jam"});
+  texts.insert(texts.begin(),
+               {"tea", std::string(*rc::gen::element(1, 2, 3, 120'000), 'x'), "jam"});
   const auto write_lines = [&](std::string_view end) {
     std::string out = "\xEF\xBB\xBF";
     for (const std::string& text : texts) {
-      out += fmt::format("spam\t{}{}", replaced(text, {{'\r', ""}, {'\n', ""}}), end);
+      out += fmt::format("spam\t{}{}", replaced(text, {{'\r', ""}, {'\n', ""}, {'\t', ""}}), end);
     }
     return out;
   };

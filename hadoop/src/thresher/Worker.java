@@ -51,11 +51,9 @@ abstract class Worker {
     String kit = new File(configuration.get(Driver.KIT)).getAbsolutePath();
     String folder = configuration.get(Driver.JOB_FOLDER);
     File messages = new File(scratch, "messages");
-    Process process = new ProcessBuilder(
-        kit + "/loader", "--library-path", kit, kit + "/thresher", "--task", side, kit)
-                          .directory(scratch)
-                          .redirectError(messages)
-                          .start();
+    ProcessBuilder command = new ProcessBuilder(
+        kit + "/loader", "--library-path", kit, kit + "/thresher", "--task", side, kit);
+    Process process = command.directory(scratch).redirectError(messages).start();
     IOException broken = null;
     try (Requests requests = new Requests(process)) {
       requests.greet(folder);
