@@ -4,9 +4,8 @@ Python goes from lists in memory to a result there. The command reads and writes
 """
 
 import contextlib
-import csv
-import json
 import multiprocessing
+import pickle
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -53,21 +52,17 @@ def same_matrix(ours: Path, theirs: Path) -> str:
 
 def same_rows(ours: Path, theirs: Path) -> str:
     """In the columns that Python has."""
-    count = 0
-    with (ours / "rows.jsonl").open() as our_rows, (theirs / "rows.tsv").open(newline="\n") as file:
-        their_rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, escapechar="\\")
-        for line, their_row in zip(our_rows, their_rows, strict=True):
-            for name, cell in json.loads(line).items():
-                require(cell == type(cell)(their_row[name]), f"{line} is not {their_row}")
-            count += 1
-    require(count, "there are no rows")
-    return f"{count:,} equal rows"
-
-
-def same_terms(ours: Path, theirs: Path) -> str:
-    lines = [json.loads(row)["terms"] for row in (ours / "rows.jsonl").read_text().splitlines()]
-    require(lines == (theirs / "rows.tsv").read_text().split("\n")[:-1], "the terms differ")
-    return f"the same terms in {len(lines):,} documents"
+    header, _, rows = (theirs / "rows.tsv").read_bytes().decode().partition("\n")
+    names, cells = header.split("\t"), rows.replace("\n", "\t").split("\t")[:-1]
+    require(cells, "there are no rows")
+    for name, column in pickle.loads((ours / "table.pickle").read_bytes()).items():
+        expected = cells[names.index(name) :: len(names)]
+        if isinstance(column[0], str):
+            is_same = [cell.replace("\\", "\\\\") for cell in column] == expected
+        else:
+            is_same = list(column) == list(map(float, expected))
+        require(is_same, f"the column {name} differs")
+    return f"{len(cells) // len(names):,} equal rows"
 
 
 def same_index(ours: Path, theirs: Path) -> str:
@@ -125,7 +120,7 @@ def table(name: str) -> Comparison:
 def tokens() -> Comparison:
     corpus = corpora.english()
     ours = call("tokens", corpus)
-    return against_command("`tokens`", ours, same_terms, "tokens", corpus, "-o", "rows.tsv")
+    return against_command("`tokens`", ours, same_files, "tokens", corpus, "-o", "rows.tsv")
 
 
 def pairs() -> Comparison:

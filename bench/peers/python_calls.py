@@ -1,14 +1,14 @@
 """The Python package's calls, and scikit-learn's, each from objects in memory to objects in memory.
 
-Every function here prepares its input, times one call, and then saves the result as the command
-would, for the check.
+Every function here prepares its input, times one call, and then saves the result for the check.
 """
 
-import json
+import gc
+import pickle
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -46,14 +46,8 @@ def columns(path: Path) -> tuple[list[str], list[str]]:
     return [first for first, _ in cells], [second for _, second in cells]
 
 
-def save_rows(names: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
-    with open("rows.jsonl", "w", encoding="utf-8") as out:
-        out.writelines(json.dumps(dict(zip(names, row, strict=True))) + "\n" for row in rows)
-
-
 def save_table(table: dict[str, Any]) -> None:
-    lists = [cells if isinstance(cells, list) else cells.tolist() for cells in table.values()]
-    save_rows(table, zip(*lists, strict=True))
+    Path("table.pickle").write_bytes(pickle.dumps(table))
 
 
 def save_matrix(matrix: Any, vectorizer: Any) -> None:
@@ -85,14 +79,17 @@ def table(name: str, corpus: Path, options: dict[str, Any]) -> float:
 
 
 def tokens(corpus: Path) -> float:
-    ids, texts = read(corpus)
+    texts = read(corpus)[1]
     seconds, lists = timed(lambda: thresher.tokens(texts))
-    save_table({"id": ids, "terms": [" ".join(terms) for terms in lists]})
+    Path("rows.tsv").write_text("".join(" ".join(terms) + "\n" for terms in lists))
     return seconds
 
 
 def pairs(corpus: Path, min_count: int) -> float:
+    gc.disable()  # It would triple the time to make the lists.
     baskets = [list(map(sys.intern, line.split())) for line in corpus.read_text().splitlines()]
+    gc.freeze()
+    gc.enable()
     seconds, found = timed(lambda: thresher.pairs(baskets, min_count=min_count))
     save_table(found)
     return seconds
@@ -125,7 +122,7 @@ def search(folder: Path, query_file: Path, as_batch: bool) -> float:
 
     seconds, answers = timed(answer)
     rows = ((qid, *hit[:3]) for qid, hits in zip(numbers, answers, strict=True) for hit in hits)
-    save_rows(["qid", "id", "score", "snippet"], rows)
+    save_table(dict(zip(["qid", "id", "score", "snippet"], zip(*rows, strict=True), strict=True)))
     return seconds
 
 

@@ -27,7 +27,9 @@ uint64_t rough_size(PyObject* value) {
   constexpr size_t kMostElements = 64;
   if (coming.size() <= 3 * kStep) return;
   __builtin_prefetch(coming[3 * kStep]);
-  if (is_sequence(coming[2 * kStep])) __builtin_prefetch(elements_of(coming[2 * kStep]).data());
+  if (is_sequence(coming[2 * kStep])) {
+    __builtin_prefetch(static_cast<const void*>(elements_of(coming[2 * kStep]).data()));
+  }
   if (!is_sequence(coming[kStep])) return;
   const std::span<PyObject* const> elements = elements_of(coming[kStep]);
   for (const PyObject* const element : elements.first(std::min(elements.size(), kMostElements))) {

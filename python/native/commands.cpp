@@ -38,7 +38,12 @@ nb::tuple run_command(nb::handle name, nb::handle options, nb::handle operands, 
                       nb::handle resources, bool as_table) {
   std::vector<std::string> words = command_line(to_utf8(name), options, operands);
   std::vector<char*> arguments;
-  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.reserve(words.size());
+  for (std::string& word : words) {
+    // It would end the word, which might then name another document or file.
+    if (word.find('\0') != std::string::npos) throw Error("an argument holds a null character");
+    arguments.push_back(word.data());
+  }
 
   // Even a few records can be much work for a command: it may have to merge a large index.
   std::optional<Input> input;

@@ -46,7 +46,7 @@ nb::object columns_in(const SortedTerms& terms, nb::handle vocabulary) {
   ResultArray<int64_t> columns;
   std::fill_n(columns.extend(terms.size()), terms.size(), kAbsent);
   if (nb::isinstance<SortedTerms>(vocabulary)) {
-    const SortedTerms& known = nb::cast<const SortedTerms&>(vocabulary);
+    const auto& known = nb::cast<const SortedTerms&>(vocabulary);
     const WithoutGil released;
     for (size_t index = 0, place = 0; index < columns.size(); ++index) {
       place = gallop(known, terms[index], place);

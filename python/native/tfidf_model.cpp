@@ -16,7 +16,7 @@ void save_model(nb::handle path, nb::handle model) {
       {nb::cast<uint32_t>(ngrams[0]), nb::cast<uint32_t>(ngrams[1])},
       {value_named(kTfs, model.attr("tf")), value_named(kIdfs, model.attr("idf")),
        value_named(kNorms, model.attr("norm"))}};
-  const SortedTerms& terms = nb::cast<const SortedTerms&>(model.attr("terms"));
+  const auto& terms = nb::cast<const SortedTerms&>(model.attr("terms"));
   const auto frequencies = nb::cast<Vector<const int64_t>>(model.attr("frequencies"));
   if (frequencies.size() != terms.size()) throw nb::value_error("each term needs a frequency");
   Bytes contents;

@@ -79,6 +79,8 @@ def test_a_failed_change_changes_nothing():
         index.append([*TEXTS, None])
     with pytest.raises(Error, match="'x'"):
         index.append(["a", "b"], ids=["x", "x"])
+    with pytest.raises(Error, match="null character"):
+        index.delete("0\0")
     with pytest.raises(Error, match="`replace`"):
         Index.build(["blue whale"], "index")
     assert files("index") == before
