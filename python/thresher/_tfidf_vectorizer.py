@@ -162,7 +162,8 @@ class TfidfVectorizer(reference.TfidfVectorizer, CountVectorizer):  # type: igno
             extra = int(self.smooth_idf)
             # In place, since a fresh array of millions costs more than its arithmetic.
             idf = np.add(frequencies, extra, dtype=real)
-            np.log(np.divide(real(documents + extra), idf, out=idf), out=idf)
+            with np.errstate(invalid="ignore"):  # 0/0, without documents, which is refused later.
+                np.log(np.divide(real(documents + extra), idf, out=idf), out=idf)
             weights.idf_ = np.add(idf, 1, out=idf)
         self._tfidf = weights
 

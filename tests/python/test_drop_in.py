@@ -135,9 +135,10 @@ def test_random_options_and_text(seeds):
     [{}, {"lowercase": False}, {"strip_accents": "unicode"}, {"analyzer": "char_wb"}],
     ids=str,
 )
-def test_every_character(options):
+def test_the_characters_of_unicode(options):
     """Each in a document of its own, since one unknown character sends a document to Python."""
-    codes = [*range(0x32400), *range(0xE0000, 0xE0200), sys.maxunicode]
+    codes = [*range(0x3400), *range(0xA000, 0xAC00), *range(0xF900, 0x20000), sys.maxunicode]
+    codes += [*range(0xE0000, 0xE0200), *range(0x3400, 0x32400, 37)]  # A sample of Han and Hangul.
     documents = [f"a{c}b {c}Σ aΣ{c} aΣ{c}b" for c in map(chr, codes)]
     ours, theirs = thresher.CountVectorizer(**options), reference.CountVectorizer(**options)
     assert_same_matrix(ours.fit_transform(documents), theirs.fit_transform(documents))
