@@ -64,6 +64,14 @@ def test_tokens(corpus, flags, options):
     assert tokens(TEXTS[-1], **options) == expected[-1]
 
 
+@pytest.mark.parametrize("inner", ["!", "~", " ", "\t"])
+def test_an_item_stays_whole_at_every_length(inner):
+    items = [f"{'a' * before}{inner}{'b' * after}" for before in range(1, 9) for after in (1, 2, 9)]
+    found = pairs([[item, "zebra"] for item in items], min_count=1)
+    assert list(found["a"]) == sorted(items)
+    assert set(found["b"]) == {"zebra"}
+
+
 def test_pairs_from_every_form():
     draw = random.Random(0)
     baskets = [draw.sample(range(30), draw.randint(1, 5)) for _ in range(2000)]
