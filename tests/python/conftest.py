@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 
 import pytest
@@ -7,6 +8,9 @@ from harness import BINARY
 # The build puts the package beside the binary. Child interpreters find it too.
 PACKAGE = str(BINARY.parent / "python")
 sys.path.insert(0, PACKAGE)
+
+# A shell starts a background job with this signal ignored, and the tests of Ctrl-C would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
