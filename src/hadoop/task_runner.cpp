@@ -143,9 +143,9 @@ class Dispatch {
 
 class TaskRunner final : public ClusterRunner {
  public:
-  TaskRunner(LocalRunner& here, const ClusterOptions& options, const TaskContext& task)
+  TaskRunner(LocalRunner& here, ClusterOptions options, const TaskContext& task)
       : ClusterRunner(here),
-        options_(options),
+        options_(std::move(options)),
         task_(task),
         journal_(task.gateway.open(task.job_folder + "/journal")),
         pulled_(task.gateway.pull()) {}

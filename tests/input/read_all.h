@@ -31,8 +31,7 @@ struct ReadResult {
 // Cuts all the chunks first and decodes the last one first, which shows that each stands alone.
 inline ReadResult read_source(Source& source, size_t chunk_size) {
   std::vector<std::unique_ptr<Chunk>> chunks;
-  while (std::unique_ptr<Chunk> chunk = source.next(chunk_size))
-    chunks.push_back(std::move(chunk));
+  while (std::unique_ptr<Chunk> chunk = source.next(chunk_size)) chunks.push_back(std::move(chunk));
 
   ReadResult result{.chunks = chunks.size()};
   std::vector<std::vector<ReadRecord>> by_chunk(chunks.size());
