@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/discard.h"
 #include "hadoop/stage_part.h"
 #include "input/open_files.h"
 
@@ -26,17 +27,12 @@ class FirstChunk final : public Source {
   bool taken_ = false;
 };
 
-class Nowhere final : public Sink {
- public:
-  void write(std::string_view /*bytes*/) override {}
-};
-
 }  // namespace
 
 KeySample rehearse(LocalRunner& runner, const MapStage& stage, Storage& storage,
                    const InputOptions& input, bool ids_matter, std::span<const Split> splits) {
   KeySample keys;
-  Nowhere nowhere;
+  Discard nowhere;
   const StagePart part{.outputs = std::vector<Sink*>(stage.outputs.size(), &nowhere),
                        .emit = [&](uint64_t shuffle, BlockOrder /*order*/, const Block& block) {
                          if (stage.feeds != nullptr && shuffle == number_of(*stage.feeds)) {

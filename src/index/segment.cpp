@@ -1,14 +1,8 @@
 #include "index/segment.h"
 
+#include "base/discard.h"
+
 namespace thresher {
-namespace {
-
-class Discard final : public Sink {
- public:
-  void write(std::string_view /*bytes*/) override {}
-};
-
-}  // namespace
 
 Segment::Segment(std::string path, const SegmentFile& expected)
     : path_(std::move(path)), file_(expected), mapping_(path_) {
