@@ -3,7 +3,7 @@ project(thresher VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Mines text and orders by counting")
 
 option(THRESHER_TESTS "Build the unit tests" OFF)
-option(THRESHER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+set(THRESHER_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 option(THRESHER_FUZZ "Build the libFuzzer targets of the readers (Clang only)" OFF)
 option(THRESHER_PYTHON "Build the Python module, for the interpreter in Python_EXECUTABLE" OFF)
 

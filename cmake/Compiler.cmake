@@ -13,8 +13,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
 add_link_options(LINKER:--as-needed)
 
 if(THRESHER_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=${THRESHER_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${THRESHER_SANITIZE})
   add_compile_definitions(THRESHER_SANITIZE _GLIBCXX_ASSERTIONS)
 endif()
 
