@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "input/decode_space.h"
-#include "input/reader.h"
+#include "input/file_pieces.h"
 #include "input/small_files.h"
 
 namespace thresher {
@@ -32,85 +32,6 @@ struct Reading : ReadContext {
   std::string* partial_log = nullptr;  // Set if this is only a part of the input.
   Pool<std::unique_ptr<DecodeSpace>> spaces;
   std::atomic<size_t> unfinished_parts = 1;
-};
-
-template <class Action>
-auto naming(const InputFile& file, Action action) {
-  try {
-    return action();
-  } catch (const DamagedData& fault) {
-    throw DamagedData("{}: {}", file.name(), fault.what());
-  } catch (const MemoryExceeded& fault) {
-    throw MemoryExceeded("{}: {}", file.name(), fault.what());
-  }
-}
-
-// Stands for a file that cannot be read, as one skipped record.
-class UnreadablePiece final : public FilePiece {
- public:
-  explicit UnreadablePiece(std::string cause) : cause_(std::move(cause)) {}
-  uint64_t size() const override { return 0; }
-  bool decode(const InputFile& file, DecodeSpace& space) override {
-    space.batch.add(file, 1, [&] { throw BadRecord(cause_); });
-    return true;
-  }
-
- private:
-  std::string cause_;
-};
-
-// The pieces of one file.
-class OpenFile {
- public:
-  OpenFile(ReadContext& context, InputFile file, std::optional<std::string_view> contents = {})
-      : context_(context), file_(std::move(file)), contents_(contents) {}
-
-  const InputFile& file() const { return file_; }
-
-  std::unique_ptr<FilePiece> next(size_t bytes) {
-    try {
-      return naming(file_, [&] { return read(bytes); });
-    } catch (const MemoryExceeded&) {
-      throw;
-    } catch (const Error& fault) {
-      // A file of records can be left out only before any of them is read.
-      const bool is_whole = file_.in_folder && (!reader_ || is_document(file_.format));
-      if (!is_whole) throw Error("{}{}", fault.what(), file_.advice(context_.options));
-      if (!context_.options.skip_errors) {
-        throw Error("{} (--on-error skip goes on without such files{})", fault.what(),
-                    file_.advice(context_.options));
-      }
-      reader_.reset();
-      std::string_view cause = fault.what();
-      if (cause.starts_with(file_.path + ": ")) cause.remove_prefix(file_.path.size() + 2);
-      return std::make_unique<UnreadablePiece>(std::string(cause));
-    }
-  }
-
-  // The stored bytes that are behind it since the last call. At the end, that is all that are left.
-  uint64_t take_progress() {
-    const uint64_t size = file_.size.value_or(bytes_read_);
-    const uint64_t position = reader_ ? std::min(bytes_read_, size) : size;
-    return position - std::exchange(reported_, position);
-  }
-
- private:
-  std::unique_ptr<FilePiece> read(size_t bytes) {
-    if (!std::exchange(opened_, true)) {
-      reader_ = open_reader(file_, context_, bytes_read_, contents_);
-    }
-    std::unique_ptr<FilePiece> piece = reader_ ? reader_->next(bytes) : nullptr;
-    if (!piece) reader_.reset();
-    return piece;
-  }
-
-  ReadContext& context_;
-  InputFile file_;
-  std::optional<std::string_view> contents_;
-  uint64_t bytes_read_ = 0;
-  uint64_t reported_ = 0;
-  bool opened_ = false;
-  std::unique_ptr<FormatReader> reader_;
 };
 
 // One piece of a large file, or a run of small files, which it opens itself.
@@ -200,7 +121,7 @@ class FileChunk final : public Chunk {
   size_t end_file_ = 0;
   SmallFiles small_files_;
   uint64_t plain_documents_ = 0;
-  std::optional<OpenFile> open_;
+  std::optional<FilePieces> open_;
   InputFile file_{};
   std::unique_ptr<FilePiece> piece_;
   std::unique_ptr<DecodeSpace> space_;
@@ -266,7 +187,7 @@ class FileSource final : public Source {
 
   std::shared_ptr<Reading> reading_;
   size_t next_file_ = 0;
-  std::optional<OpenFile> open_;
+  std::optional<FilePieces> open_;
   bool finished_ = false;
 };
 
