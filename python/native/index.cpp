@@ -1,6 +1,5 @@
 // Reads an index. Its writing is the commands'.
-#include <charconv>
-
+#include "base/parse_number.h"
 #include "bindings.h"
 #include "call.h"
 #include "formats/pool.h"
@@ -126,8 +125,7 @@ class OpenIndex {
     uint64_t next = 0;
     for_ids(*snapshot, [&next](std::string_view id) {
       int64_t number = -1;
-      const char* const end = id.data() + id.size();
-      if (std::from_chars(id.data(), end, number).ptr == end && number >= 0) {
+      if (parse_number(id, number) && number >= 0) {
         next = std::max(next, static_cast<uint64_t>(number) + 1);
       }
     });

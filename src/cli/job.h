@@ -3,64 +3,33 @@
 
 #include <chrono>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/output_file.h"
-#include "cli/flags.h"
-#include "cli/invocation.h"
+#include "cli/job_flags.h"
 #include "engine/local_runner.h"
-#include "input/input_options.h"
-#include "output/row_format.h"
+#include "engine/venue.h"
 
 namespace thresher {
-
-class ClusterRunner;
-
-struct JobFlags {
-  std::string output = "-";
-  std::optional<RowFormat> format;
-  RunOptions run;
-  bool quiet = false;
-  std::string stats;
-  bool hadoop = false;
-  std::vector<std::string> hadoop_settings;
-  std::optional<uint32_t> reducers;
-  const Invocation* invocation = nullptr;
-
-  // -o and --format, for a command whose result is rows.
-  void declare_rows(Flags& flags);
-  // --threads, --memory, --temp-dir, --quiet and --stats.
-  void declare_resources(Flags& flags);
-  // --hadoop, -D and --reducers. `started` is the command's own member.
-  void declare_cluster(Flags& flags, const Invocation& started);
-
-  // The extension of -o, with its dot and in lower case.
-  std::string output_extension() const;
-  // --format, else by that extension, else `on_terminal` there and TSV elsewhere. Throws Error for
-  // an extension that promises something other than rows.
-  RowFormat row_format(RowFormat on_terminal = RowFormat::kTable) const;
-};
 
 // Make it before loading anything large, so that --memory covers that too.
 class Job {
  public:
   explicit Job(const JobFlags& flags);
-  ~Job();
-  Job(const Job&) = delete;
-  Job& operator=(const Job&) = delete;
 
-  Runner& runner();
+  Runner& runner() { return venue_->runner(); }
 
   // Opens what the next map stage reads. Refuses if -o, --stats or one of `other_outputs` is among
   // it.
-  void read(const InputOptions& input, std::vector<std::string> other_outputs = {});
+  void read(const InputOptions& input, const std::vector<std::string>& other_outputs = {}) {
+    venue_->read(input, uses_ids, other_outputs);
+  }
 
   // Where to read a model that the user named. Under --hadoop it may be on the cluster.
-  std::string model_path(const std::string& typed);
+  std::string model_path(const std::string& typed) { return venue_->fetch(typed); }
   // Where to write what -o names. Under --hadoop, finish() takes it to the cluster from there.
-  std::string output() const;
+  std::string output() const { return venue_->output(); }
   // The file of -o. This and the others appear when the job finishes.
   File& results();
   OutputFiles& files() { return files_; }
@@ -78,9 +47,8 @@ class Job {
 
   const JobFlags& flags_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  LocalRunner runner_;
-  std::unique_ptr<ClusterRunner> cluster_;  // Under --hadoop.
-  std::unique_ptr<Source> source_;
+  LocalRunner local_;
+  std::unique_ptr<Venue> venue_;
   OutputFiles files_;
   File* stats_;
   std::vector<std::string> notes_;

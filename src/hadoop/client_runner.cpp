@@ -15,7 +15,6 @@
 #include "hadoop/submission.h"
 #include "hadoop/task_report.h"
 #include "input/file_list.h"
-#include "input/open_files.h"
 
 namespace thresher {
 namespace {
@@ -33,6 +32,27 @@ struct FinishedJob {
   uint64_t mappers;
   uint64_t reducers;
 };
+
+// The same stream, which writes whatever is read from it to `copy`.
+StreamReader copying(StreamReader from, Sink& copy) {
+  class CopiedStream final : public ByteStream {
+   public:
+    CopiedStream(StreamReader in, Sink& out) : in_(std::move(in)), out_(out) {}
+    size_t read_some(std::span<char> into) override {
+      const size_t count = in_.peek_some().copy(into.data(), into.size());
+      in_.consume(count);
+      out_.write({into.data(), count});
+      return count;
+    }
+    bool silent() override { return false; }
+
+   private:
+    StreamReader in_;
+    Sink& out_;
+  };
+  BufferPool& pool = from.pool();
+  return {std::make_unique<CopiedStream>(std::move(from), copy), pool};
+}
 
 class ClientRunner final : public ClusterRunner {
  public:
@@ -52,8 +72,7 @@ class ClientRunner final : public ClusterRunner {
     ClusterRunner::read(options, ids_matter, outputs);
     for (const std::string& path : outputs) destination_.require_free(path);
     const std::vector<StoredFile> files = find_cluster_files(gateway_, options, input().log);
-    std::string unused;
-    input_size_ = open_stored_files(options, gateway_, files, unused)->size().value_or(0);
+    for (const StoredFile& file : files) input_size_ += file.size;
     splits_ = plan_splits(files, settings_.split_size, [&](const StoredFile& file) {
       const bool can_cut = can_be_cut(options, gateway_, file);
       if (!can_cut) uncut_.push_back(file.path);
@@ -195,8 +214,7 @@ class ClientRunner final : public ClusterRunner {
       const auto path = [&](std::string_view kind) {
         return job.out + '/' + task_file(kind, side, part);
       };
-      copy_stream(gateway_.open(path(kAccount)), journal_);
-      StreamReader account = gateway_.open(path(kAccount));
+      StreamReader account = copying(gateway_.open(path(kAccount)), journal_);
       take_account(account, outputs, result);
 
       StreamReader delivery = gateway_.open(path(kDelivery));

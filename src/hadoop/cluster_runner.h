@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "base/file.h"
 #include "engine/local_runner.h"
+#include "engine/venue.h"
 #include "formats/stream_reader.h"
 #include "input/field_plan.h"
 #include "input/read_log.h"
@@ -29,25 +29,13 @@ struct ClusterOptions {
   std::vector<std::string> local_files;  // That it reads by itself, such as stop words.
 };
 
-class ClusterRunner : public Runner {
+class ClusterRunner : public Runner, public Venue {
  public:
-  // Sets what the map stage reads. `ids_matter` is false if the job has no use for the place that
-  // stands for a missing id. `outputs` are the files that it will write.
-  virtual void read(const InputOptions& options, bool ids_matter,
-                    std::span<const std::string> outputs);
-  // A file here with the contents of `path`, which is on the client or else on the cluster.
-  virtual std::string fetch(const std::string& path) = 0;
-
-  // What the job writes at this path, or beside it, becomes the output on the cluster.
-  virtual std::string output() const = 0;
-  // Where the job's rows go, if not to output().
-  virtual File* rows() { return nullptr; }
-  // Puts the output in its place, whole.
-  virtual void publish() {}
-
-  // Lines for the summary.
-  virtual std::vector<std::string> describe() const;
-  const std::vector<std::string>& skip_reasons() const { return skip_reasons_; }
+  Runner& runner() final { return *this; }
+  void read(const InputOptions& options, bool ids_matter,
+            std::span<const std::string> outputs) override;
+  std::vector<std::string> describe() const override;
+  std::vector<std::string> skip_reasons() const final { return skip_reasons_; }
 
   std::unique_ptr<Shuffle> make_shuffle() final;
   StageResult for_each(std::string_view name, uint64_t count,
