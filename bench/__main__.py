@@ -9,14 +9,14 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench import jobs
+from bench import headline, jobs
 from bench.comparison import BenchmarkError, Comparison, Side, Timing
 from bench.workspace import CACHE, note, remove
 
 
 def chosen_rows(names: list[str]) -> Iterator[tuple[str, Callable[[], Comparison]]]:
     known = [module.name for module in pkgutil.iter_modules(jobs.__path__)]
-    for name in names or known:
+    for name in headline.NAMES if names == ["headline"] else names or known:
         job, _, only = name.partition("/")
         if job not in known:
             sys.exit(f"no job {job}; there are: {', '.join(known)}")
@@ -65,6 +65,10 @@ def measure(comparison: Comparison, repeats: int, peer_repeats: int) -> list[str
     return [comparison.title, describe(ours), *against, finding]
 
 
+def print_row(cells: list[str]) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
 def count(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
@@ -73,7 +77,9 @@ def count(text: str) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="JOB[/ROW]", help="default: all")
+    parser.add_argument(
+        "names", nargs="*", metavar="JOB[/ROW]", help="or just `headline`; default: all"
+    )
     parser.add_argument("--list", action="store_true", help="only name the rows")
     parser.add_argument("--setup", action="store_true", help="only build peers and corpora")
     parser.add_argument("--no-build", action="store_true", help="time the binary as it is")
@@ -89,18 +95,17 @@ def main() -> int:
     if options.setup:
         return 0
 
-    table = [["Job", "thresher", "Against", "Its time", "Ratio", "Checked"], ["---"] * 6]
+    print_row(["Job", "thresher", "Against", "Its time", "Ratio", "Checked"])
+    print_row(["---"] * 6)
     status = 0
     for name, comparison in comparisons.items():
         note(name)
         try:
             peer_repeats = options.peer_repeats or options.repeats
-            table.append(measure(comparison, options.repeats, peer_repeats))
+            print_row(measure(comparison, options.repeats, peer_repeats))
         except BenchmarkError as error:
             note(f"{name} FAILED: {error}")
             status = 1
-    for cells in table:
-        print("|", " | ".join(cells), "|")
     return status
 
 
