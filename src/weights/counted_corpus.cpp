@@ -1,5 +1,6 @@
 #include "weights/counted_corpus.h"
 
+#include <array>
 #include <optional>
 
 #include "engine/replies.h"
@@ -68,7 +69,11 @@ class CountingMapper final : public Mapper {
 class TermChooser final : public Reducer {
  public:
   TermChooser(const CountingPlan& plan, const CountedCorpus& corpus, const FeatureCutoff& cutoff)
-      : plan_(plan), corpus_(corpus), cutoff_(cutoff) {}
+      : plan_(plan), corpus_(corpus), cutoff_(cutoff) {
+    for (size_t frequency = 1; frequency < rare_idfs_.size(); ++frequency) {
+      rare_idfs_[frequency] = idf(frequency);
+    }
+  }
 
   void reduce(Slice& slice, Task& task) override {
     next_column_ = 0;
@@ -94,8 +99,12 @@ class TermChooser final : public Reducer {
  private:
   static constexpr TermAnswer kDropped = {0, TermAnswer::kDropped};
 
+  double idf(uint64_t frequency) const {
+    return inverse_document_frequency(corpus_.weighting.idf, frequency, corpus_.size.documents);
+  }
+
   TermAnswer answer(uint64_t frequency, size_t column) const {
-    return {inverse_document_frequency(corpus_.weighting.idf, frequency, corpus_.size.documents),
+    return {frequency < rare_idfs_.size() ? rare_idfs_[frequency] : idf(frequency),
             static_cast<uint32_t>(column)};
   }
 
@@ -129,6 +138,7 @@ class TermChooser final : public Reducer {
   const CountingPlan& plan_;
   const CountedCorpus& corpus_;
   const FeatureCutoff& cutoff_;
+  std::array<double, 64> rare_idfs_{};  // By frequency. Nearly all terms are among them.
   Replies replies_;
   size_t next_column_ = 0;
   uint64_t ties_left_ = 0;
