@@ -1,7 +1,6 @@
 #include "catalog/catalog.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -39,52 +38,65 @@ TreeShape shape_for_sample(const CatalogOptions& options, uint64_t documents) {
   return {options.branches, options.depth, std::max<size_t>(static_cast<size_t>(size * scale), 1)};
 }
 
-// By row. The documents of the sample stay where they were clustered, so no leaf is empty.
-Buffer<Placement> place_documents(Runner& runner, const CountedCorpus& corpus,
-                                  const TopicTree& tree, std::span<const uint64_t> sample_rows,
-                                  LabelSpellings& labels) {
-  Buffer<Placement> placements(corpus.shape.rows, {.node = kNone, .similarity = 0});
-  for (size_t index = 0; index < sample_rows.size(); ++index) {
-    placements[sample_rows[index]].node = tree.sample_leaves()[index];
+// Takes the node of each document, and counts the documents at or under each.
+class NodeSizes final : public Sink {
+ public:
+  explicit NodeSizes(std::span<const TopicTree::Node> nodes)
+      : nodes_(nodes), sizes_(nodes.size(), 0) {}
+
+  void write(std::string_view bytes) override {
+    for (ByteReader reader(bytes); !reader.empty();) {
+      for (auto node = reader.fixed<uint32_t>(); node != kNone; node = nodes_[node].parent) {
+        ++sizes_[node];
+      }
+    }
   }
-  visit_batches(runner, corpus, {}, [&](const WeightedBatch& batch, Task& task) {
-    Images images;
-    for (size_t index = 0; index < batch.documents(); ++index) images.add_document(batch, index);
-    tree.place(images, std::span(placements).subspan(batch.first_row(), batch.documents()));
-    labels.gather(batch, task);
-  });
-  labels.finish();
+  uint64_t operator[](uint32_t node) const { return sizes_[node]; }
+
+ private:
+  std::span<const TopicTree::Node> nodes_;
+  Buffer<uint64_t> sizes_;
+};
+
+// The documents of the sample stay where they were clustered, so no leaf is empty.
+Buffer<Placement> place_batch(const WeightedBatch& batch, const TopicTree& tree,
+                              std::span<const uint64_t> sample_rows) {
+  Buffer<Placement> placements(batch.documents(), {.node = kNone, .similarity = 0});
+  const uint64_t first = batch.first_row();
+  for (auto row = std::ranges::lower_bound(sample_rows, first);
+       row != sample_rows.end() && *row < first + placements.size(); ++row) {
+    placements[*row - first].node =
+        tree.sample_leaves()[static_cast<size_t>(row - sample_rows.begin())];
+  }
+  Images images;
+  for (size_t index = 0; index < batch.documents(); ++index) images.add_document(batch, index);
+  tree.place(images, placements);
   return placements;
 }
 
 // Lists the tree's nodes as topics, larger siblings first.
 class TopicLister {
  public:
-  TopicLister(const TopicTree& tree, const LabelSpellings& labels, std::vector<Topic>& topics)
+  TopicLister(const TopicTree& tree, const NodeSizes& sizes, const LabelSpellings& labels,
+              std::vector<Topic>& topics)
       : nodes_(tree.nodes()),
+        sizes_(sizes),
         labels_(labels),
         topics_(topics),
-        sizes_(nodes_.size(), 0),
         topic_of_(nodes_.size()) {}
 
-  // Leaves in each placement the index of its topic instead of its node.
-  void list(std::span<Placement> placements) {
-    for (const Placement placement : placements) {
-      if (placement.node != kNone) ++sizes_[placement.node];
-    }
-    for (size_t node = nodes_.size() - 1; node > 0; --node) {
-      sizes_[nodes_[node].parent] += sizes_[node];
-    }
+  void list(uint64_t documents) {
     add(0, "", 0);
-    const uint64_t unplaced = placements.size() - sizes_[0];
-    topics_[0].size = placements.size();
+    const uint64_t unplaced = documents - sizes_[0];
+    topics_[0].size = documents;
     if (unplaced != 0 && !topics_[0].leaf) {
       topics_.push_back({std::to_string(nodes_[0].children + 1), 1, true, unplaced, {}});
     }
-    const auto last = static_cast<uint32_t>(topics_.size() - 1);
-    for (Placement& placement : placements) {
-      placement.node = placement.node == kNone ? last : topic_of_[placement.node];
-    }
+  }
+
+  // Documents without a node go to the last topic.
+  uint32_t topic_of(uint32_t node) const {
+    return node == kNone ? static_cast<uint32_t>(topics_.size() - 1) : topic_of_[node];
   }
 
  private:
@@ -102,69 +114,16 @@ class TopicLister {
   }
 
   std::span<const TopicTree::Node> nodes_;
+  const NodeSizes& sizes_;
   const LabelSpellings& labels_;
   std::vector<Topic>& topics_;
-  Buffer<uint64_t> sizes_;
   Buffer<uint32_t> topic_of_;
-};
-
-// Emits each card under its place in the output: by topic, then by similarity, then by row.
-void emit_cards(Runner& runner, const CountedCorpus& corpus, std::span<const Placement> placements,
-                Shuffle& cards) {
-  Buffer<uint32_t> places(placements.size());
-  {
-    Buffer<uint32_t> rows(placements.size());
-    std::iota(rows.begin(), rows.end(), 0);
-    std::ranges::sort(rows, {}, [placements](uint32_t row) {
-      const Placement placement = placements[row];
-      // The bits of floats that are not negative sort as they do.
-      const uint32_t distance = ~std::bit_cast<uint32_t>(placement.similarity);
-      return std::pair((uint64_t{placement.node} << 32) | distance, row);
-    });
-    for (uint32_t place = 0; place < rows.size(); ++place) places[rows[place]] = place;
-  }
-  visit_batches(runner, corpus, {}, [&](const WeightedBatch& batch, Task& task) {
-    Buffer<uint64_t> order(batch.documents());
-    for (size_t document = 0; document < order.size(); ++document) {
-      order[document] = (uint64_t{places[batch.first_row() + document]} << 32) | document;
-    }
-    std::ranges::sort(order);
-    BlockBuilder block(task.new_origin());
-    for (const uint64_t entry : order) {
-      block.payload().append(batch.id(static_cast<uint32_t>(entry)));
-      block.add(number_key(entry >> 32), 1);
-    }
-    task.emit(cards, std::move(block).finish());
-  });
-}
-
-class CardWriter final : public Reducer {
- public:
-  // `ends` has the place after each topic's own documents.
-  CardWriter(const Buffer<uint64_t>& ends, const Catalog::Format& format)
-      : ends_(ends), format_(format) {}
-
-  void reduce(Slice& slice, Task& task) override {
-    for (const Group& card : slice.groups()) {
-      const uint64_t place = key_number(card.key);
-      const auto topic =
-          static_cast<size_t>(std::ranges::upper_bound(ends_, place) - ends_.begin());
-      const uint64_t rank = place - (topic == 0 ? 0 : ends_[topic - 1]);
-      format_(topic, rank, Card::decode(slice.payload(card.parts.front())), task.output(0));
-      task.offer_output();
-    }
-  }
-
- private:
-  const Buffer<uint64_t>& ends_;
-  const Catalog::Format& format_;
 };
 
 }  // namespace
 
-Catalog::Catalog(Runner& runner, const CatalogOptions& options)
-    : runner_(runner), cards_(runner.make_shuffle()) {
-  const CountedCorpus corpus = count_documents(runner, options);
+Catalog::Catalog(Runner& runner, const CatalogOptions& options) {
+  CountedCorpus corpus = count_documents(runner, options);
   const uint64_t documents = corpus.shape.rows;
   if (documents > UINT32_MAX) throw Error("a catalogue holds at most {} documents", UINT32_MAX);
 
@@ -173,21 +132,31 @@ Catalog::Catalog(Runner& runner, const CatalogOptions& options)
                        shape_for_sample(options, documents));
   sample.images = {};
   LabelSpellings labels(runner, tree, corpus.shape.columns);
-  Buffer<Placement> placements = place_documents(runner, corpus, tree, sample.rows, labels);
+  NodeSizes sizes(tree.nodes());
+  const std::unique_ptr<Shuffle> placed = runner.make_shuffle();
+  visit_batches(runner, corpus, {&sizes}, [&](const WeightedBatch& batch, Task& task) {
+    const Buffer<Placement> placements = place_batch(batch, tree, sample.rows);
+    for (const Placement placement : placements) put_fixed(task.output(0), placement.node);
+    keep_cards(batch, placements, task, *placed);
+    labels.gather(batch, task);
+  });
+  corpus.batches.reset();
+  labels.finish();
 
   topics_charge_.resize(tree.nodes().size() * kBytesPerTopic);
-  TopicLister(tree, labels, topics_).list(placements);
+  TopicLister lister(tree, sizes, labels, topics_);
+  lister.list(documents);
   runner.totals().add(counter::kTopics, topics_.size() - 1);
-  emit_cards(runner, corpus, placements, *cards_);
+  shelves_.emplace(runner, *placed, [&lister](uint32_t node) { return lister.topic_of(node); });
 }
 
 void Catalog::write_documents(const Format& format, Sink& out) const {
-  Buffer<uint64_t> ends;
-  uint64_t end = 0;
-  for (const Topic& topic : topics_) ends.push_back(end += topic.leaf ? topic.size : 0);
-  runner_.reduce(
-      *cards_,
-      {.name = "writing", .make_reducer = maker<CardWriter>(ends, format), .outputs = {&out}});
+  Buffer<uint64_t> begins(1, 0);  // The place of each topic's first document.
+  for (const Topic& topic : topics_)
+    begins.push_back(begins.back() + (topic.leaf ? topic.size : 0));
+  shelves_.value().write([&](uint32_t topic, uint64_t place, const Card& card,
+                             Bytes& bytes) { format(topic, place - begins[topic], card, bytes); },
+                         out);
 }
 
 }  // namespace thresher

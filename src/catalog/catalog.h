@@ -2,13 +2,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "catalog/document_counter.h"
+#include "catalog/shelves.h"
 #include "engine/stage.h"
 #include "text/analysis_options.h"
 #include "weights/term_limits.h"
@@ -48,7 +48,7 @@ struct Topic {
 };
 
 // A topic tree over all documents of a runner's input. The tree is learnt from a sample of a fixed
-// size and the documents stay in a shuffle, so memory grows by only 16 bytes for each.
+// size and the documents stay in a shuffle, so memory does not grow with their number.
 class Catalog {
  public:
   // Reads the input. The runner must outlive this.
@@ -64,10 +64,9 @@ class Catalog {
   void write_documents(const Format& format, Sink& out) const;
 
  private:
-  Runner& runner_;
   std::vector<Topic> topics_;
   MemoryCharge topics_charge_;
-  std::unique_ptr<Shuffle> cards_;  // Keyed by their place in the output.
+  std::optional<Shelves> shelves_;
 };
 
 }  // namespace thresher

@@ -125,6 +125,21 @@ def test_beyond_the_sample_any_threads_and_memory_give_one_right_tree():
 
 @pytest.mark.slow
 @measures_memory
+def test_more_documents_than_the_least_memory_has_room_to_number():
+    count = 7_000_000
+    Path("in.txt").write_text("red kite\nblue whale\n" * (count // 2))
+    options = ["--input-format", "lines", "--memory", "128M", "--documents", 2, "-o", "out.json"]
+    assert peak_memory("catalog", "in.txt", *options) <= 128
+    topics = json.loads(Path("out.json").read_text())["topics"]
+    assert [topic["size"] for topic in topics] == [count // 2] * 2
+    assert sorted([card["id"] for card in topic["documents"]] for topic in topics) == [
+        ["in.txt:1", "in.txt:3"],
+        ["in.txt:2", "in.txt:4"],
+    ]
+
+
+@pytest.mark.slow
+@measures_memory
 def test_a_million_documents_within_the_least_memory():
     lines = [record["text"] + "\n" for record in planted(100_000, many_subjects(500))]
     Path("in.txt").write_text("".join(lines) * 10)
