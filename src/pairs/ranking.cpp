@@ -13,10 +13,13 @@ constexpr size_t kLeastToPrune = size_t{1} << 15;
 
 }  // namespace
 
-void sort_for_listing(std::span<Pair> pairs) {
-  std::ranges::sort(pairs, {}, [](Pair pair) {
-    return (__uint128_t{~pair.count} << 64) | (uint64_t{pair.a} << 32) | pair.b;
-  });
+void sort_for_listing(Buffer<Pair>& pairs) {
+  // Each pair becomes a 128-bit key in its own place, and then a pair again.
+  static_assert(sizeof(Pair) == sizeof(hwy::uint128_t));
+  for (Pair& pair : pairs) pair = {pair.b, pair.a, ~pair.count};
+  hwy::Sorter()(reinterpret_cast<hwy::uint128_t*>(pairs.data()), pairs.size(),
+                hwy::SortAscending());
+  for (Pair& pair : pairs) pair = {pair.b, pair.a, ~pair.count};
 }
 
 ListingKey listing_key(Pair pair) {

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstddef>
-#include <span>
 #include <string_view>
 
 #include "pairs/pair_table.h"
@@ -11,7 +10,7 @@
 namespace thresher {
 
 // The order of the listing: by falling count, then a, then b.
-void sort_for_listing(std::span<Pair> pairs);
+void sort_for_listing(Buffer<Pair>& pairs);
 
 // A pair as a key that sorts in that order, and back.
 using ListingKey = std::array<char, 16>;
