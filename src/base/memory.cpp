@@ -1,17 +1,17 @@
 #include "base/memory.h"
 
-#include <sys/mman.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
-#include <cstring>
 #include <limits>
 #include <mutex>
 #include <shared_mutex>
 #include <vector>
 
 #include "base/error.h"
+#include "base/mappings.h"
 #include "base/resident_size.h"
 #include "base/units.h"
 
@@ -19,17 +19,19 @@ namespace thresher {
 namespace {
 
 constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();
-constexpr size_t kPage = 4 * kKiB;
-constexpr size_t kHugePage = 2 * kMiB;
+constexpr size_t kLeastToTrim = 4 * kMiB;
 #ifdef THRESHER_SANITIZE
 constexpr size_t kMappedFrom = kUnlimited;  // The sanitizer checks only what malloc hands out.
 #else
-constexpr size_t kMappedFrom = 128 * kKiB;
+constexpr size_t kMappedFrom = kLeastMapping;
 #endif
 
 struct Account {
   std::atomic<size_t> used = 0;
   std::atomic<size_t> limit = kUnlimited;
+  // Freed, and yet resident. Mappings are kept only under a ceiling, which is to say within a job.
+  IdleMappings idle;
+  std::atomic<size_t> freed_to_heap = 0;  // Since it was last trimmed.
   std::shared_mutex mutex;
   std::vector<const MemoryCeiling*> ceilings;
 };
@@ -48,7 +50,42 @@ bool try_charge(size_t bytes) {
   return false;
 }
 
-size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
+// What is freed and still resident may take only the room that the charges leave.
+void return_freed_memory() {
+  const size_t limit = account().limit;
+  const size_t room = limit - std::min<size_t>(limit, account().used);
+  if (account().idle.size() > room) account().idle.shrink_to(room);
+  const size_t freed = account().freed_to_heap;
+  if (freed < kLeastToTrim || account().idle.size() + freed <= room) return;
+  account().freed_to_heap = 0;
+  malloc_trim(0);
+}
+
+void release(std::span<char> storage) {
+  if (storage.empty()) return;
+  if (storage.size() < kMappedFrom) {
+    std::free(storage.data());
+    account().freed_to_heap += storage.size();
+  } else if (account().limit != kUnlimited) {
+    account().idle.give(storage);
+  } else {
+    unmap(storage);
+  }
+}
+
+// nullptr if the system refuses, and then `old` is as it was.
+char* enlarge(std::span<char> old, size_t size) {
+  char* fresh =
+      size < kMappedFrom ? static_cast<char*>(std::malloc(size)) : account().idle.take(size);
+  if (fresh == nullptr && size >= kMappedFrom) {
+    if (old.size() >= kMappedFrom) return grow_mapping(old, size);
+    fresh = grow_mapping({}, size);
+  }
+  if (fresh == nullptr) return nullptr;
+  std::ranges::copy(old, fresh);
+  release(old);
+  return fresh;
+}
 
 }  // namespace
 
@@ -63,6 +100,7 @@ MemoryCeiling::~MemoryCeiling() {
   const std::unique_lock lock(account().mutex);
   std::erase(account().ceilings, this);
   account().limit = account().ceilings.empty() ? kUnlimited : account().limit - allowance_;
+  if (account().ceilings.empty()) account().idle.shrink_to(0);
 }
 
 MemoryCharge::~MemoryCharge() {
@@ -82,43 +120,24 @@ void MemoryCharge::resize(size_t bytes) {
       relieved = std::ranges::any_of(
           account().ceilings, [](const MemoryCeiling* ceiling) { return ceiling->relieve_(); });
     }
+    return_freed_memory();
   }
   bytes_ = bytes;
 }
 
 size_t MemoryCharge::total() { return account().used; }
 
-Allocation::~Allocation() {
-  if (size() >= kMappedFrom) {
-    munmap(data_, size());
-  } else {
-    std::free(data_);
-  }
-}
+Allocation::~Allocation() { release({static_cast<char*>(data_), size()}); }
 
 void Allocation::grow(size_t bytes) {
-  const size_t old_size = size();
-  if (bytes <= old_size) return;
-  const bool mapped = bytes >= kMappedFrom;
-  if (mapped) bytes = round_up(bytes, bytes > kHugePage / 2 ? kHugePage : kPage);
+  const std::span old(static_cast<char*>(data_), size());
+  if (bytes <= old.size()) return;
+  if (bytes >= kMappedFrom) bytes = mapping_size(bytes);
   charge_.resize(bytes);
-
-  void* grown = nullptr;
-  if (!mapped) {
-    grown = std::realloc(data_, bytes);
-  } else if (old_size >= kMappedFrom) {
-    grown = mremap(data_, old_size, bytes, MREMAP_MAYMOVE);
-  } else {
-    grown = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  }
-  if (grown == nullptr || grown == MAP_FAILED) {
-    charge_.resize(old_size);
+  char* const grown = enlarge(old, bytes);
+  if (grown == nullptr) {
+    charge_.resize(old.size());
     throw Error("the system refused {} of memory; lower --memory", format_size(bytes));
-  }
-  if (mapped && bytes >= kHugePage) madvise(grown, bytes, MADV_HUGEPAGE);
-  if (mapped && old_size < kMappedFrom && data_ != nullptr) {
-    std::memcpy(grown, data_, old_size);
-    std::free(data_);
   }
   data_ = grown;
 }

@@ -1,7 +1,5 @@
 #include "engine/block_store.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 
 namespace thresher {
@@ -87,7 +85,6 @@ size_t LocalShuffle::spill(size_t wanted) {
       freed += memory;
     }
   }
-  malloc_trim(0);  // Small blobs came from the heap, which keeps freed pages resident.
   return freed;
 }
 

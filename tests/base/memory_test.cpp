@@ -2,6 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+#include <fstream>
+#include <random>
+#include <vector>
+
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/units.h"
@@ -29,6 +34,48 @@ TEST(Memory, ACeilingAsksForReliefBeforeItRefuses) {
   EXPECT_THROW(wanted.resize(kMiB + 1), MemoryExceeded);
   EXPECT_EQ(wanted.size(), kMiB);
 }
+
+TEST(Memory, BuffersThatReuseFreedMemoryNeverOverlap) {
+  const MemoryCeiling ceiling(40 * kMiB, [] { return false; });
+  std::minstd_rand random(1);
+  std::array<std::string, 6> expected;
+  std::array<Bytes, 6> buffers;
+  for (int step = 0; step < 400; ++step) {
+    const size_t index = random() % buffers.size();
+    ASSERT_TRUE(view(buffers[index]) == expected[index]) << step;
+    if (random() % 2 == 0 || expected[index].size() > kMiB) {
+      buffers[index] = {};
+      expected[index].clear();
+    }
+    const std::string more(random() % (kMiB << 1 >> (random() % 6)), static_cast<char>(step));
+    buffers[index].append(more);
+    expected[index] += more;
+  }
+}
+
+#ifndef THRESHER_SANITIZE
+size_t resident_size() {
+  size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * 4 * kKiB;
+}
+
+TEST(Memory, WhatIsFreedLeavesTheResidentSizeWhenItsRoomIsWanted) {
+  for (const size_t piece : {32 * kKiB, 512 * kKiB}) {
+    const size_t before = resident_size();
+    {
+      const MemoryCeiling ceiling(40 * kMiB, [] { return false; });
+      std::vector<Bytes> pieces(32 * kMiB / piece);
+      for (Bytes& bytes : pieces) bytes.assign(piece, 'x');
+      pieces.erase(pieces.begin(), pieces.end() - 1);  // The last keeps the heap from shrinking.
+      const Bytes whole(36 * kMiB, 'y');
+      EXPECT_LE(resident_size(), before + (44 * kMiB)) << piece;
+      EXPECT_EQ(whole.back(), 'y');
+    }
+    EXPECT_LE(resident_size(), before + (4 * kMiB)) << piece;
+  }
+}
+#endif
 
 TEST(Memory, SizesAreReadAndWrittenInPowersOf1024) {
   EXPECT_EQ(parse_size("256M"), 256 * kMiB);
