@@ -1,7 +1,8 @@
 """`train` and `predict`: Naive Bayes against scikit-learn, and the defaults against fastText.
 
-The messages are lines of the corpora, labelled with their source. With THRESHER_TEST_DATA set,
-there are also rows for the Chinese SMS messages in that folder.
+The messages are lines of the corpora, labelled with their source, and for many labels, lines of
+the Linux sources, labelled with their folder. With THRESHER_TEST_DATA set, there are also rows for
+the Chinese SMS messages in that folder.
 """
 
 import contextlib
@@ -29,6 +30,16 @@ class Messages:
     chinese: bool
 
 
+def write_halves(labels: dict[str, str], folder: Path) -> None:
+    """`labels` is by text."""
+    halves: tuple[list[str], list[str]] = ([], [])
+    for text, label in labels.items():
+        halves[zlib.crc32(text.encode()) % 2].append(f"{label}\t{text}\n")
+    folder.mkdir()
+    for name, half in zip(("train.tsv", "test.tsv"), halves, strict=True):
+        (folder / name).write_text("".join(sorted(half, key=lambda row: zlib.crc32(row.encode()))))
+
+
 def lines_of(corpus: Callable[[], Path]) -> Messages:
     def make(folder: Path) -> None:
         sources: dict[str, str] = {}
@@ -37,18 +48,32 @@ def lines_of(corpus: Callable[[], Path]) -> Messages:
                 text = " ".join(line.split())
                 if 10 <= len(text) <= 200 and not (chinese and text.isascii()):
                     sources.setdefault(text, re.split("[/:]", document.id)[0])
-        halves: tuple[list[str], list[str]] = ([], [])
-        for text, source in sources.items():
-            halves[zlib.crc32(text.encode()) % 2].append(f"{source}\t{text}\n")
-        folder.mkdir()
-        for name, half in zip(("train.tsv", "test.tsv"), halves, strict=True):
-            (folder / name).write_text(
-                "".join(sorted(half, key=lambda row: zlib.crc32(row.encode())))
-            )
+        write_halves(sources, folder)
 
     chinese = corpus is corpora.chinese
     name = "Chinese" if chinese else "English"
     return Messages(f"{name} lines", cached(f"{name.lower()}-lines", make), chinese)
+
+
+def source_lines(labels: int, lines_of_a_file: int) -> Messages:
+    """A folder with more files has more lines, so the labels are of uneven size."""
+
+    def make(folder: Path) -> None:
+        root = corpora.large()
+        files = {os.path.relpath(path, root): sorted(names) for path, _, names in os.walk(root)}
+        large_enough = [name for name in files if len(files[name]) >= 6]
+        folders: dict[str, str] = {}
+        for name in sorted(large_enough, key=lambda name: zlib.crc32(name.encode()))[:labels]:
+            for file in files[name][:100]:
+                with (root / name / file).open(encoding="utf-8") as source:
+                    lines = {" ".join(line.split()) for line in source.read(32_768).splitlines()}
+                texts = [text for text in lines if 30 <= len(text) <= 200]
+                texts.sort(key=lambda text: (zlib.crc32(text.encode()), text))
+                for text in texts[:lines_of_a_file]:
+                    folders.setdefault(text, name)
+        write_halves(folders, folder)
+
+    return Messages(f"{labels:,} labels", cached(f"source-lines-{labels}", make), chinese=False)
 
 
 def sms() -> Messages:
@@ -111,6 +136,8 @@ def compare(verb: str, bayes: bool, make_messages: Callable[[], Messages]) -> Co
 SETS: dict[str, Callable[[], Messages]] = {
     "chinese": partial(lines_of, corpora.chinese),
     "english": partial(lines_of, corpora.english_tenth),
+    "200-labels": partial(source_lines, 200, 24),
+    "2000-labels": partial(source_lines, 2000, 6),
 }
 if os.environ.get("THRESHER_TEST_DATA"):
     SETS["sms"] = sms

@@ -1,8 +1,12 @@
 #include "classify/calibration.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <vector>
+
+#include "classify/bayes_weights.h"
+#include "classify/stored_model.h"
 
 namespace thresher {
 namespace {
@@ -15,6 +19,7 @@ constexpr double kFree = -std::numeric_limits<double>::infinity();
 constexpr int kMostSteps = 50;
 // Fixed, so that sums do not depend on the number of threads.
 constexpr size_t kScoresInTask = 16'384;
+constexpr size_t kMostFalseAlarms = 4096;
 
 // What is believed before any message is seen: a normal distribution, cut off so that no handful of
 // messages can turn the evidence around.
@@ -74,13 +79,13 @@ struct Problem {
   Runner& runner;
   const Belief& belief;
   std::span<const Example> examples;
-  std::span<const HeldOutScores> scores;
+  const HeldOut& held_out;
   std::span<const double> log_priors;
 
-  Vector inputs(size_t example, size_t column) const {
-    const HeldOutScores& held_out = scores[(example * log_priors.size()) + column];
-    return {held_out.svm, held_out.bayes, held_out.lone_bayes, log_priors[column],
-            log_priors.size() == 1 ? 1.0 : 0.0};
+  Vector inputs(size_t example, size_t place) const {
+    const HeldOutScores& scores = held_out.scores[(example * held_out.width) + place];
+    return {scores.svm, scores.bayes, scores.lone_bayes,
+            log_priors[held_out.column(example, place)], log_priors.size() == 1 ? 1.0 : 0.0};
   }
 
   Slope of_two_labels(const Vector& point, size_t first, size_t end) const {
@@ -103,18 +108,18 @@ struct Problem {
 
   Slope of_many_labels(const Vector& point, size_t first, size_t end) const {
     Slope slope;
-    std::vector<double> chances(log_priors.size());
+    std::vector<double> chances(held_out.width);
     for (size_t example = first; example < end; ++example) {
-      for (size_t label = 0; label < chances.size(); ++label) {
-        chances[label] = dot(point, inputs(example, label));
+      for (size_t place = 0; place < chances.size(); ++place) {
+        chances[place] = dot(point, inputs(example, place)) + held_out.offset(place);
       }
-      const Vector truth = inputs(example, examples[example].label);
+      const Vector truth = inputs(example, held_out.place_of(example, examples[example].label));
       slope.loss += softmax(chances) - dot(point, truth);
       Vector mean{};
-      for (size_t label = 0; label < chances.size(); ++label) {
-        const Vector values = inputs(example, label);
-        for (size_t term = 0; term < kTerms; ++term) mean[term] += chances[label] * values[term];
-        slope.add_curvature(values, chances[label]);
+      for (size_t place = 0; place < chances.size(); ++place) {
+        const Vector values = inputs(example, place);
+        for (size_t term = 0; term < kTerms; ++term) mean[term] += chances[place] * values[term];
+        slope.add_curvature(values, chances[place]);
       }
       slope.add_curvature(mean, -1);
       for (size_t term = 0; term < kTerms; ++term) slope.gradient[term] += mean[term] - truth[term];
@@ -130,7 +135,7 @@ struct Problem {
       slope.gradient[term] = belief.precision[term] * distance;
       slope.curvature[term][term] = belief.precision[term];
     }
-    const size_t step = (kScoresInTask / log_priors.size()) + 1;
+    const size_t step = (kScoresInTask / held_out.width) + 1;
     std::vector<Slope> parts((examples.size() + step - 1) / step);
     const auto find_part = [&](Task& task) {
       const size_t first = task.number() * step;
@@ -180,19 +185,54 @@ struct Problem {
   }
 };
 
+Blend fit_blend(const Problem& problem) {
+  Vector point = problem.belief.usual;
+  // Most of the way can be found on a few of the examples, whose order is random.
+  if (problem.held_out.scores.size() > kScoresInTask) {
+    Problem part = problem;
+    part.examples = problem.examples.first(problem.examples.size() / 8);
+    point = part.minimum_from(point);
+  }
+  point = problem.minimum_from(point);
+  return {point[0], point[1], point[2], point[3], point[4]};
+}
+
+// The log-odds of the positive label, for each example that has another.
+Buffer<float> false_alarms(const Problem& problem, const Blend& blend, size_t positive) {
+  const HeldOut& held_out = problem.held_out;
+  Buffer<float> alarms;
+  // Of two labels, the first scores zero.
+  std::vector<double> scores(std::max<size_t>(held_out.width, 2));
+  const std::span<double> places = std::span(scores).last(held_out.width);
+  for (size_t example = 0; example < problem.examples.size(); ++example) {
+    if (problem.examples[example].label == positive) continue;
+    for (size_t place = 0; place < places.size(); ++place) {
+      places[place] = blend.of(held_out.scores[(example * places.size()) + place],
+                               problem.log_priors[held_out.column(example, place)]) +
+                      held_out.offset(place);
+    }
+    alarms.push_back(static_cast<float>(log_odds(scores, held_out.place_of(example, positive))));
+  }
+  return alarms;
+}
+
 }  // namespace
 
-Blend fit_blend(Runner& runner, Algorithm algorithm, std::span<const Example> examples,
-                std::span<const HeldOutScores> scores, std::span<const double> log_priors) {
-  const Belief& belief = algorithm == Algorithm::kNbsvm ? kSvmBelief : kBayesBelief;
-  Vector point = belief.usual;
-  // Most of the way can be found on a few of the examples, whose order is random.
-  if (scores.size() > kScoresInTask) {
-    point = Problem{runner, belief, examples.first(examples.size() / 8), scores, log_priors}
-                .minimum_from(point);
-  }
-  point = Problem{runner, belief, examples, scores, log_priors}.minimum_from(point);
-  return {point[0], point[1], point[2], point[3], point[4]};
+Calibration calibrate(Runner& runner, const ModelHeader& header, std::span<const Example> examples,
+                      const HeldOut& held_out) {
+  const std::vector<double> priors = log_priors(header.labels);
+  const Problem problem{runner, header.options.is_bayes() ? kBayesBelief : kSvmBelief, examples,
+                        held_out, priors};
+  Calibration calibration{.blend = fit_blend(problem), .messages = examples.size()};
+  const std::optional<size_t> positive = header.positive();
+  if (!positive) return calibration;
+  Buffer<float> alarms = false_alarms(problem, calibration.blend, *positive);
+  calibration.negatives = alarms.size();
+  float* const end = alarms.begin() + std::min(alarms.size(), kMostFalseAlarms);
+  std::nth_element(alarms.begin(), end, alarms.end(), std::greater());
+  std::sort(alarms.begin(), end, std::greater());
+  calibration.false_alarms.assign(alarms.begin(), end);
+  return calibration;
 }
 
 double softmax(std::span<double> scores) {

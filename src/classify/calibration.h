@@ -1,11 +1,12 @@
 // Turns the scores of held-out messages into probabilities that come true as often as they say.
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
+#include <vector>
 
+#include "classify/held_out.h"
 #include "classify/options.h"
 #include "classify/sample.h"
 
@@ -17,13 +18,6 @@ inline double length_scale(size_t features) {
   const double eighth_root = std::sqrt(std::sqrt(std::sqrt(static_cast<double>(features + 1))));
   return 1 / (eighth_root * eighth_root * eighth_root);
 }
-
-// What a message scores for one column, by models that did not see it.
-struct HeldOutScores {
-  float svm;
-  float bayes;
-  float lone_bayes;  // Over the features that stand alone.
-};
 
 // A column's score is the sum of these times what they name.
 struct Blend {
@@ -37,6 +31,10 @@ struct Blend {
     return (svm * scores.svm) + (bayes * scores.bayes) + (lone_bayes * scores.lone_bayes) +
            (log_prior * prior) + constant;
   }
+  // A feature's one weight, from those that it has in the SVM and in Naive Bayes.
+  float weight(float in_svm, double in_bayes, bool alone) const {
+    return static_cast<float>((svm * in_svm) + ((bayes + (alone ? lone_bayes : 0)) * in_bayes));
+  }
 
   template <class Self, class Archive>
   static void members(Self& self, Archive& archive) {
@@ -44,10 +42,26 @@ struct Blend {
   }
 };
 
-// The blend under which the examples' labels are most likely. `scores` has each example's columns
-// in turn. With few examples, it stays near a usual one for the algorithm.
-Blend fit_blend(Runner& runner, Algorithm algorithm, std::span<const Example> examples,
-                std::span<const HeldOutScores> scores, std::span<const double> log_priors);
+// What the held-out folds showed.
+struct Calibration {
+  Blend blend;
+  uint64_t messages = 0;   // In the sample.
+  uint64_t negatives = 0;  // Those of them that have a label other than the positive one.
+  // The highest log-odds of the positive label among those, highest first.
+  std::vector<float> false_alarms;
+
+  template <class Self, class Archive>
+  static void members(Self& self, Archive& archive) {
+    archive(self.blend, self.messages, self.negatives, self.false_alarms);
+  }
+};
+
+struct ModelHeader;
+
+// Finds the blend under which the examples' labels are most likely. With few examples, it stays
+// near a usual one for the algorithm.
+Calibration calibrate(Runner& runner, const ModelHeader& header, std::span<const Example> examples,
+                      const HeldOut& held_out);
 
 // Replaces the labels' scores with their probabilities. Returns the log of the sum of exponentials.
 double softmax(std::span<double> scores);

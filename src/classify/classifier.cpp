@@ -1,7 +1,6 @@
 #include "classify/classifier.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "base/file.h"
 #include "base/units.h"
@@ -9,11 +8,11 @@
 
 namespace thresher {
 
-Classifier::Classifier(const StoredModel& model)
+Classifier::Classifier(StoredModel model)
     : header_(model.header),
       columns_(columns_for(labels().size())),
       features_(options().is_bayes() ? model.counts.keys() : std::span(model.keys)),
-      weights_(make_weight_table(model)),
+      weights_(take_weight_table(model)),
       biases_(model.biases.begin(), model.biases.end()),
       priors_(log_priors(labels())) {
   if (!options().is_bayes()) return;
@@ -31,15 +30,13 @@ Classifier Classifier::from_bytes(std::string_view file, std::string_view name) 
 Classifier Classifier::open(const std::string& path) {
   // Beside the model, a job needs the program and its batches.
   constexpr uint64_t kRoom = 96 * kMiB;
-  std::optional<StoredModel> model;
+  const uint64_t file = File::open(path).size();
+  uint64_t need = 7 * file;
   try {
-    model = StoredModel::read(view(read_file(path)), path);
-    return Classifier(*model);
+    StoredModel model = StoredModel::read(view(read_file(path)), path);
+    need = (3 * file) + (model.features() * KeyTable::kBytesPerKey) + weight_table_memory(model);
+    return Classifier(std::move(model));
   } catch (const MemoryExceeded&) {
-    const uint64_t file = File::open(path).size();
-    const uint64_t need = model ? (3 * file) + (model->features() * KeyTable::kBytesPerKey) +
-                                      weight_table_memory(*model)
-                                : 7 * file;
     throw MemoryExceeded("{}: the model does not fit in memory; it needs about --memory {}", path,
                          format_size(kRoom + need));
   }

@@ -17,7 +17,7 @@ namespace thresher {
 // thread-safe. Whatever its algorithm, it is linear in a message's features.
 class Classifier {
  public:
-  explicit Classifier(const StoredModel& model);
+  explicit Classifier(StoredModel model);
   // These verify the whole model, and throw Error with its name.
   static Classifier from_bytes(std::string_view file, std::string_view name);
   static Classifier open(const std::string& path);

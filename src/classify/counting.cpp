@@ -32,11 +32,9 @@ class CountingMapper final : public Mapper {
       put_string(task.output(0), first.label);
       put_varint(task.output(0), group.messages);
       put_string(task.output(0), first.fields.empty() ? "" : excerpt(first.fields[0]));
-      tallies_.start_label(first.label, group.bytes);
+      tallies_.start_label(first.label, group.bytes, task);
       for (size_t index = group.first; index < batch.size(); index = next_[index]) {
-        const std::span<const FeatureKey> keys = extractor_.extract(batch[index].fields);
-        tallies_.add_message(keys, task);
-        if (sample_) candidates_.offer(batch[index], keys, task);
+        count(batch[index], task);
       }
     }
     tallies_.flush(task);
@@ -51,6 +49,19 @@ class CountingMapper final : public Mapper {
     uint64_t messages;
     uint64_t bytes;
   };
+
+  void count(const Record& record, Task& task) {
+    struct {
+      size_t number = 0;
+      std::span<const FeatureKey> last;
+    } parts;
+    extractor_.extract(record.fields, [this, &parts](std::span<const FeatureKey> keys) {
+      tallies_.add(keys);
+      parts = {parts.number + 1, keys};
+    });
+    tallies_.end_message(task);
+    if (sample_ && parts.number == 1) candidates_.offer(record, parts.last, task);
+  }
 
   // Chains each label's records through next_.
   void group_by_label(Batch batch) {

@@ -39,6 +39,8 @@ struct LabelCount {
 class FeatureCounts {
  public:
   size_t size() const { return keys_.size(); }
+  // The counts of all rows.
+  size_t entries() const { return counts_.size(); }
   size_t memory() const { return keys_.memory() + ends_.memory() + counts_.memory(); }
   std::span<const FeatureKey> keys() const { return keys_; }
   // In order of label, and without zeros.

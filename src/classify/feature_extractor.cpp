@@ -98,8 +98,8 @@ FeatureExtractor::FeatureExtractor(const TrainOptions& options)
   if (words_are_terms && !dictionary_) splitter_.emplace(options.analysis);
 }
 
-std::span<const FeatureKey> FeatureExtractor::extract(Fields fields) { return read<false>(fields); }
-std::span<const FeatureKey> FeatureExtractor::locate(Fields fields) { return read<true>(fields); }
+void FeatureExtractor::extract(Fields fields, const Take& take) { read<false>(fields, take); }
+void FeatureExtractor::locate(Fields fields, const Take& take) { read<true>(fields, take); }
 
 void FeatureExtractor::report(Counters& counters) {
   counters.add(counter::kTokens, std::exchange(tokens_, 0));
@@ -108,11 +108,12 @@ void FeatureExtractor::report(Counters& counters) {
 }
 
 template <bool Locate>
-std::span<const FeatureKey> FeatureExtractor::read(Fields fields) {
+void FeatureExtractor::read(Fields fields, const Take& take) {
   keys_.clear();
   sources_.clear();
   uint32_t offset = 0;
   uint64_t characters = 0;
+  bool gave_part = false;
   for (std::string_view field : fields) {
     previous_word_ = 0;
     while (!field.empty()) {
@@ -133,14 +134,19 @@ std::span<const FeatureKey> FeatureExtractor::read(Fields fields) {
       characters += plain_.glyphs().size();
       offset += size;
       field.remove_prefix(size);
+      if (keys_.size() < kKeysInPart) continue;
+      take(keys_);
+      gave_part = true;
+      keys_.clear();
+      sources_.clear();
     }
     ++offset;
   }
-  if (all_features_ && !keys_.empty()) {
+  if (all_features_ && (gave_part || !keys_.empty())) {
     keys_.push_back(length_key(characters));
     if constexpr (Locate) sources_.push_back({});
   }
-  return keys_;
+  take(keys_);
 }
 
 // Where each word is its own term, hashing it is cheaper than looking it up.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -25,15 +26,20 @@ std::string joined(Fields fields);
 // The same for equal messages, on every machine.
 uint64_t hash_of(Fields fields);
 
-// Turns a message into features. One for each thread; its memory is bounded but for the result.
+// Turns a message into features. One for each thread; its memory is bounded.
 class FeatureExtractor {
  public:
+  using Take = std::function<void(std::span<const FeatureKey>)>;
+  static constexpr size_t kKeysInPart = size_t{1} << 18;
+
   explicit FeatureExtractor(const TrainOptions& options);
 
-  // In an order that the message fixes, with repeats. Valid until the next call of either method.
-  std::span<const FeatureKey> extract(Fields fields);
-  // The same, and sets sources() to where each stands. The length stands nowhere.
-  std::span<const FeatureKey> locate(Fields fields);
+  // Gives `take` the keys, with repeats, in an order that the message fixes. They come in one call
+  // or more, of which all but the last have kKeysInPart at least. That last part is valid until the
+  // next message.
+  void extract(Fields fields, const Take& take);
+  // The same, and sets sources() to where each key of a part stands. The length stands nowhere.
+  void locate(Fields fields, const Take& take);
   std::span<const ByteRange> sources() const { return sources_; }
 
   // Adds the tokens and the long words since the last call.
@@ -41,7 +47,7 @@ class FeatureExtractor {
 
  private:
   template <bool Locate>
-  std::span<const FeatureKey> read(Fields fields);
+  void read(Fields fields, const Take& take);
   template <bool Locate>
   void add_words(uint32_t offset);
   template <bool Locate>

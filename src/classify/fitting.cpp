@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "classify/fold_ratios.h"
+#include "classify/sparse_fitting.h"
 
 namespace thresher {
 namespace {
-
-constexpr size_t kMostFalseAlarms = 4096;
 
 class Fitter {
  public:
@@ -21,7 +20,7 @@ class Fitter {
         rows_(sample_rows(model.counts)),
         ratios_(model, examples_, rows_),
         alone_(rows_.size()),
-        scores_(examples_.size() * columns_) {
+        held_out_{.width = columns_, .scores = Buffer<HeldOutScores>(examples_.size() * columns_)} {
     for (size_t row = 0; row < rows_.size(); ++row) {
       alone_[rows_[row]] = !options_.is_bayes() && stands_alone(model.counts.keys()[row]);
     }
@@ -34,10 +33,9 @@ class Fitter {
       model_.biases.resize(columns_);
     }
     runner.for_each("fitting", columns_, [&](Task& task) { fit(task.number()); }, {});
-    const Blend blend = fit_blend(runner, options_.algorithm, examples_, scores_, priors_);
-    model_.header.calibration = calibration_by(blend);
+    model_.header.calibration = calibrate(runner, model_.header, examples_, held_out_);
     if (!svm) return;
-    mix(blend);
+    mix(model_.header.calibration->blend);
     model_.keys.append(model_.counts.keys());
     model_.counts = {};
   }
@@ -48,14 +46,17 @@ class Fitter {
     Buffer<SvmFeature> features = ratios_.of(label);
     Lanes bias{};
     if (!options_.is_bayes()) {
-      bias = fit_svm(examples_, label, options_.cost, features);
+      Buffer<SvmExample> own;
+      own.reserve(examples_.size());
+      for (const Example& example : examples_) own.push_back({example, label});
+      bias = fit_svm(own, options_.cost, features);
       model_.biases[column] = bias[kFullLane];
       for (size_t row = 0; row < rows_.size(); ++row) {
         model_.weights[(row * columns_) + column] = features[rows_[row]].weight[kFullLane];
       }
     }
     for (size_t index = 0; index < examples_.size(); ++index) {
-      scores_[(index * columns_) + column] = score(examples_[index], features, bias);
+      held_out_.scores[(index * columns_) + column] = score(examples_[index], features, bias);
     }
   }
 
@@ -67,14 +68,11 @@ class Fitter {
     size_t known = 0;
     for (const uint32_t row : example.rows) {
       const float ratio = features[row].ratio[lane];
-      sums.svm += features[row].weight[lane];
-      sums.bayes += ratio;
-      const auto bits = std::bit_cast<uint32_t>(ratio);
-      sums.lone_bayes += std::bit_cast<float>(bits & -static_cast<uint32_t>(alone_[row]));
-      known += static_cast<size_t>(bits != std::bit_cast<uint32_t>(-0.0F));
+      sums.add(features[row].weight[lane], ratio, alone_[row]);
+      known +=
+          static_cast<size_t>(std::bit_cast<uint32_t>(ratio) != std::bit_cast<uint32_t>(-0.0F));
     }
-    const auto scale = static_cast<float>(length_scale(known));
-    return {(scale * sums.svm) + bias[lane], scale * sums.bayes, scale * sums.lone_bayes};
+    return sums.scaled(static_cast<float>(length_scale(known)), bias[lane]);
   }
 
   // All parts of the blend are linear, so they make one weight.
@@ -84,39 +82,16 @@ class Fitter {
     std::vector<double> ratios(columns_);
     for (size_t row = 0; row < rows_.size(); ++row) {
       const bool alone = stands_alone(model_.counts.keys()[row]);
-      const double bayes = blend.bayes + (alone ? blend.lone_bayes : 0);
       weights.of_row(model_.counts[row], parts, ratios);
       for (size_t column = 0; column < columns_; ++column) {
         float& weight = model_.weights[(row * columns_) + column];
-        weight = static_cast<float>((blend.svm * weight) + (bayes * ratios[column]));
+        weight = blend.weight(weight, ratios[column], alone);
       }
     }
     for (size_t column = 0; column < columns_; ++column) {
       float& bias = model_.biases[column];
       bias = static_cast<float>(blend.of({.svm = bias}, priors_[column]));
     }
-  }
-
-  Calibration calibration_by(const Blend& blend) const {
-    Calibration calibration{.blend = blend, .messages = examples_.size()};
-    const std::optional<size_t> positive = model_.header.positive();
-    if (!positive) return calibration;
-    Buffer<float> alarms;
-    std::vector<double> scores(labels_);
-    for (size_t index = 0; index < examples_.size(); ++index) {
-      if (examples_[index].label == *positive) continue;
-      for (size_t column = 0; column < columns_; ++column) {
-        scores[label_of_column(column, labels_)] =
-            blend.of(scores_[(index * columns_) + column], priors_[column]);
-      }
-      alarms.push_back(static_cast<float>(log_odds(scores, *positive)));
-    }
-    calibration.negatives = alarms.size();
-    float* const end = alarms.begin() + std::min(alarms.size(), kMostFalseAlarms);
-    std::nth_element(alarms.begin(), end, alarms.end(), std::greater());
-    std::sort(alarms.begin(), end, std::greater());
-    calibration.false_alarms.assign(alarms.begin(), end);
-    return calibration;
   }
 
   std::span<const Example> examples_;
@@ -127,11 +102,11 @@ class Fitter {
   std::vector<double> priors_;
   Buffer<uint32_t> rows_;  // In the sample, of the model's features.
   FoldRatios ratios_;
-  Buffer<bool> alone_;            // By row of the sample.
-  Buffer<HeldOutScores> scores_;  // By example, then by column.
+  Buffer<bool> alone_;  // By row of the sample.
+  HeldOut held_out_;
 };
 
-}  // namespace
+bool is_sparse(const ModelHeader& header) { return header.options.is_sparse(header.labels.size()); }
 
 Buffer<FeatureKey> keys_for_sample(const FeatureCounts& counts) {
   const Buffer<uint32_t> rows = sample_rows(counts);
@@ -140,8 +115,20 @@ Buffer<FeatureKey> keys_for_sample(const FeatureCounts& counts) {
   return keys;
 }
 
+}  // namespace
+
+Sample sample_for(Runner& runner, Shuffle& candidates, const StoredModel& model) {
+  const KeyTable features = is_sparse(model.header) ? KeyTable(model.counts.keys())
+                                                    : KeyTable(keys_for_sample(model.counts));
+  return draw_sample(runner, candidates, model.header.options, model.header.labels, features);
+}
+
 void fit_to_sample(Runner& runner, const Sample& sample, StoredModel& model) {
-  Fitter(sample, model).run(runner);
+  if (is_sparse(model.header)) {
+    fit_sparse_svm(runner, sample, model);
+  } else {
+    Fitter(sample, model).run(runner);
+  }
 }
 
 }  // namespace thresher

@@ -7,8 +7,8 @@
 
 namespace thresher {
 
-// The model's keys, in the order in which fit_to_sample() expects a sample to number them.
-Buffer<FeatureKey> keys_for_sample(const FeatureCounts& counts);
+// Draws the sample, and numbers its features as fit_to_sample() expects.
+Sample sample_for(Runner& runner, Shuffle& candidates, const StoredModel& model);
 
 // `model` has its options, labels and counts. Adds the calibration; for an SVM, also puts weights
 // in the place of the counts.

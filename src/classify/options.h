@@ -59,6 +59,7 @@ struct Factors {
 // All that shapes a model, which stores it. What is unset follows from the algorithm.
 struct TrainOptions {
   static constexpr uint32_t kUsualSelection = 20'000;
+  static constexpr size_t kMostDenseLabels = 8;
 
   AnalysisOptions analysis;
   Algorithm algorithm = Algorithm::kNbsvm;
@@ -82,6 +83,8 @@ struct TrainOptions {
   }
   double smoothing_count() const { return smoothing.value_or(is_bayes() ? 1 : 0.1); }
   bool calibrates() const { return calibrate.value_or(!is_bayes() || max_false_positive_rate); }
+  // Whether a label has weights for some features only: see sparse_fitting.h.
+  bool is_sparse(size_t labels) const { return !is_bayes() && labels > kMostDenseLabels; }
   bool selects() const { return selection != Selection::kNone || max_features; }
 
   // Throws Error for a value out of range, or values that contradict each other.

@@ -22,7 +22,9 @@ size_t Predictor::best_except(size_t label) const {
 }
 
 Prediction Predictor::predict(Fields message) {
-  const std::span<const uint32_t> rows = finder_.find(extractor_.extract(message));
+  finder_.start();
+  extractor_.extract(message, [this](std::span<const FeatureKey> keys) { finder_.add(keys); });
+  const std::span<const uint32_t> rows = finder_.rows();
   classifier_.score(rows, scores_);
   probabilities_ = scores_;
   softmax(probabilities_);
@@ -32,26 +34,26 @@ Prediction Predictor::predict(Fields message) {
 }
 
 std::span<const Evidence> Predictor::weigh(Fields message, const Prediction& prediction) {
-  const std::span<const FeatureKey> keys = extractor_.locate(message);
-  rows_.resize(keys.size());
-  classifier_.features().find(keys, rows_.data());
-  numbers_.resize(keys.size());
-  distinct_.reset(keys.size() + 1);
-  distinct_.intern(keys, numbers_.data());
-
   const size_t rival = best_except(prediction.label);
   const bool repeats = classifier_.options().counts_repeats();
   size_t counted = 0;
   evidence_.clear();
-  for (size_t index = 0; index < keys.size(); ++index) {
-    const uint32_t row = rows_[index];
-    const bool first = numbers_[index] == evidence_.size();
-    if (first) evidence_.push_back({keys[index], row, extractor_.sources()[index], 0});
-    if (row == KeyTable::kAbsent || !(first || repeats)) continue;
-    evidence_[numbers_[index]].weight +=
-        classifier_.weight(row, prediction.label) - classifier_.weight(row, rival);
-    ++counted;
-  }
+  distinct_.reset(0);
+  extractor_.locate(message, [&](std::span<const FeatureKey> keys) {
+    rows_.resize(keys.size());
+    classifier_.features().find(keys, rows_.data());
+    numbers_.resize(keys.size());
+    distinct_.intern(keys, numbers_.data());
+    for (size_t index = 0; index < keys.size(); ++index) {
+      const uint32_t row = rows_[index];
+      const bool first = numbers_[index] == evidence_.size();
+      if (first) evidence_.push_back({keys[index], row, extractor_.sources()[index], 0});
+      if (row == KeyTable::kAbsent || !(first || repeats)) continue;
+      evidence_[numbers_[index]].weight +=
+          classifier_.weight(row, prediction.label) - classifier_.weight(row, rival);
+      ++counted;
+    }
+  });
   evidence_.truncate(std::ranges::remove(evidence_, KeyTable::kAbsent, &Evidence::row).begin());
   const double scale = classifier_.scale(counted);
   for (Evidence& evidence : evidence_) evidence.weight *= scale;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "classify/contenders.h"
 #include "classify/feature_extractor.h"
 #include "classify/row_finder.h"
 
@@ -10,6 +11,7 @@ namespace {
 
 constexpr uint64_t kBytesPerExample = 96;
 constexpr uint64_t kBytesPerLabel = 12;  // For its held-out scores.
+constexpr uint64_t kBytesPerContender = 22;
 // A message that would take more than this part of the sample is left out of it.
 constexpr uint64_t kLargestShare = 64;
 constexpr size_t kLargestBlock = 2 * kMiB;
@@ -27,13 +29,14 @@ class CandidateMerger final : public Reducer {
     Bytes& out = task.output(0);
     for (const Group& text : slice.groups()) {
       gather(text, slice);
-      const std::span<const uint32_t> rows = finder_.find(keys_);
+      finder_.start();
+      finder_.add(keys_);
       for (const LabelCount copies : copies_) {
         put_fixed(out, key_number(text.key));
         put_varint(out, weight_of(keys_.size()));
         put_varint(out, copies.label);
         put_varint(out, copies.count);
-        put_string(out, bytes_of(rows));
+        put_string(out, bytes_of(finder_.rows()));
       }
       task.offer_output();
     }
@@ -67,7 +70,7 @@ class CandidateMerger final : public Reducer {
 // Takes examples until one does not fit.
 class Collector final : public Findings {
  public:
-  Collector(uint64_t size, size_t labels) : room_(size), score_bytes_(labels * kBytesPerLabel) {}
+  Collector(uint64_t size, uint64_t score_bytes) : room_(size), score_bytes_(score_bytes) {}
 
   void write(std::string_view bytes) override {
     for (ByteReader in(bytes); !in.empty() && !full_;) {
@@ -147,9 +150,10 @@ void SampleWriter::lower_ceiling() {
 }
 
 Sample draw_sample(Runner& runner, Shuffle& candidates, const TrainOptions& options,
-                   const Labels& labels, std::span<const FeatureKey> keys) {
-  const KeyTable features(keys);
-  Collector collector(options.sample_size, labels.size());
+                   const Labels& labels, const KeyTable& features) {
+  Collector collector(options.sample_size, options.is_sparse(labels.size())
+                                               ? kContenders * kBytesPerContender
+                                               : labels.size() * kBytesPerLabel);
   runner.reduce(candidates, {.name = "sampling",
                              .make_reducer = maker<CandidateMerger>(options, labels, features),
                              .outputs = {&collector}});

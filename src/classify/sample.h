@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "classify/feature_counts.h"
-
+#include "classify/key_table.h"
 #include "classify/options.h"
 #include "engine/stage.h"
 
@@ -60,8 +60,8 @@ struct Sample {
   Buffer<uint32_t> rows;     // What the examples point into.
 };
 
-// `candidates` is what the SampleWriters emitted, and `keys` are the model's features.
+// `candidates` is what the SampleWriters emitted, and `features` gives the examples' rows.
 Sample draw_sample(Runner& runner, Shuffle& candidates, const TrainOptions& options,
-                   const Labels& labels, std::span<const FeatureKey> keys);
+                   const Labels& labels, const KeyTable& features);
 
 }  // namespace thresher

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "base/units.h"
+#include "classify/best_features.h"
+#include "classify/label_rates.h"
 #include "classify/tallies.h"
 
 namespace thresher {
@@ -119,12 +120,16 @@ class TfidfMeasurer final : public Reducer {
 class FeatureScorer final : public Reducer {
  public:
   FeatureScorer(const Scorer& scorer, const uint64_t& least_messages)
-      : scorer_(scorer), least_messages_(least_messages), reader_(scorer.labels) {}
+      : scorer_(scorer),
+        least_messages_(least_messages),
+        reader_(scorer.labels),
+        rates_(scorer.labels) {}
 
   void reduce(Slice& slice, Task& task) override {
     const bool repeats = scorer_.options.counts_repeats();
     // Among a handful of messages, a length that two share by chance would outweigh a word.
     const bool drop_lengths = !scorer_.options.is_bayes() && scorer_.messages < kFewMessages;
+    const bool sparse = scorer_.options.is_sparse(scorer_.labels.size());
     Bytes& out = task.output(0);
     reader_.read(slice, least_messages_, [&](FeatureKey key, Tallies tallies) {
       if (kind_of(key) == FeatureKind::kLength && drop_lengths) return;
@@ -132,6 +137,7 @@ class FeatureScorer final : public Reducer {
       for (const LabelTally& tally : tallies) {
         counts_.push_back({tally.label, repeats ? tally.occurrences : tally.messages});
       }
+      if (sparse) rates_.keep_greatest(key, counts_);
       put_fixed(out, static_cast<float>(scorer_.score(key, tallies)));
       put_feature(out, key, counts_);
       task.offer_output();
@@ -142,71 +148,19 @@ class FeatureScorer final : public Reducer {
   const Scorer& scorer_;
   uint64_t least_messages_;
   TallyReader reader_;
+  LabelRates rates_;
   Buffer<LabelCount> counts_;
 };
 
-// Keeps the best of a stream of scored features, holding half as many again at most.
-class BestFeatures final : public Findings {
- public:
-  BestFeatures(size_t most, size_t labels) : most_(most), labels_(labels) {}
-
-  void write(std::string_view bytes) override {
-    for (ByteReader in(bytes); !in.empty();) {
-      const auto score = in.fixed<float>();
-      if (score <= floor_) {
-        skip_feature(in);
-        continue;
-      }
-      counts_.read(in, labels_);
-      scores_.push_back(score);
-      if (scores_.size() > most_ + (most_ / 2)) trim();
-    }
-  }
-
-  // Keys are spread evenly, so the latest one tells how far the stream has come.
-  uint64_t foreseen_memory() const {
-    if (counts_.size() == 0) return 0;
-    const double done = real(counts_.keys().back()) / real(UINT64_MAX);
-    const double growth = std::min(1 / done, 1.5 * real(most_) / real(counts_.size()));
-    return static_cast<uint64_t>(real(counts_.memory() + scores_.memory()) * growth);
-  }
-
-  FeatureCounts finish() && {
-    if (scores_.size() > most_) trim();
-    return std::move(counts_);
-  }
-
- private:
-  void trim() {
-    Buffer<float> ranked;
-    ranked.append(scores_);
-    float* const last = ranked.begin() + most_ - 1;
-    std::ranges::nth_element(ranked, last, std::greater());
-    floor_ = *last;
-    auto ties = std::count(ranked.begin(), last + 1, floor_);
-    Buffer<bool> keep;
-    float* kept = scores_.data();
-    for (const float score : scores_) {
-      keep.push_back(score > floor_ || (score == floor_ && ties-- > 0));
-      if (keep.back()) *kept++ = score;
-    }
-    scores_.truncate(kept);
-    counts_.filter(keep);
-  }
-
-  size_t most_;
-  size_t labels_;
-  float floor_ = -std::numeric_limits<float>::infinity();
-  FeatureCounts counts_;
-  Buffer<float> scores_;
-};
-
-size_t most_features(const TrainOptions& options, size_t labels) {
-  if (options.max_features) return *options.max_features;
-  if (options.selection != Selection::kNone) return TrainOptions::kUsualSelection;
-  if (options.is_bayes()) return UINT32_MAX;
-  // The SVM has a weight for each feature and label. This many fit in the least memory.
-  return std::clamp<size_t>((size_t{1} << 21) / std::max<size_t>(labels, 1), 1U << 16, 1U << 19);
+ModelLimits limits_for(const TrainOptions& options, size_t labels) {
+  if (options.max_features) return {*options.max_features};
+  if (options.selection != Selection::kNone) return {TrainOptions::kUsualSelection};
+  if (options.is_bayes()) return {UINT32_MAX};
+  // An SVM of this size fits in the least memory.
+  constexpr size_t kMostFeatures = size_t{1} << 19;
+  constexpr size_t kMostWeights = size_t{1} << 21;
+  if (options.is_sparse(labels)) return {kMostFeatures, kMostWeights};
+  return {std::min(kMostFeatures, kMostWeights / labels)};
 }
 
 }  // namespace
@@ -221,13 +175,14 @@ FeatureCounts select_features(Runner& runner, const CountedMessages& counted,
       scorer.greatest_tfidf = std::max(scorer.greatest_tfidf, in.fixed<double>());
     }
   }
-  // Given enough messages, the features that only one has are most of a model and none of its
-  // skill.
+  // Given enough messages of few labels, the features that only one has are most of a model and
+  // none of its skill.
   constexpr uint64_t kEnoughMessages = 5000;
-  const bool drop_rare =
-      !options.is_bayes() && !options.selects() && scorer.messages >= kEnoughMessages;
+  const size_t labels = counted.labels.size();
+  const bool drop_rare = !options.is_bayes() && !options.is_sparse(labels) && !options.selects() &&
+                         scorer.messages >= kEnoughMessages;
   const uint64_t least_messages = drop_rare ? 2 : 1;
-  BestFeatures best(most_features(options, counted.labels.size()), counted.labels.size());
+  BestFeatures best(limits_for(options, labels), labels + 1);  // See keep_greatest().
   try {
     runner.reduce(*counted.tallies, {.name = "selecting",
                                      .make_reducer = maker<FeatureScorer>(scorer, least_messages),

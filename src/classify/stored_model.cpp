@@ -38,7 +38,26 @@ void verify(const ModelHeader& header) {
           "its calibration is unsound");
 }
 
-StoredModel read_contents(ByteReader in) {
+// Version 2 is for sparse weights. Any other model is still written as version 1.
+constexpr uint64_t kSparseVersion = 2;
+
+SparseWeights read_sparse(ByteReader& in, size_t features, size_t labels) {
+  using Entry = SparseWeights::Entry;
+  SparseWeights sparse;
+  append_values(in.bytes((features + 1) * sizeof(uint32_t)), sparse.starts);
+  require(labels > 2 && sparse.starts[0] == 0 && std::ranges::is_sorted(sparse.starts),
+          "its weights are out of order");
+  append_values(in.bytes(sparse.starts.back() * sizeof(Entry)), sparse.entries);
+  require(std::ranges::all_of(sparse.entries,
+                              [labels](Entry entry) {
+                                return entry.label < labels && std::isfinite(entry.weight);
+                              }),
+          "a weight is unsound");
+  return sparse;
+}
+
+StoredModel read_contents(const Frame& frame) {
+  ByteReader in(frame.contents);
   StoredModel model;
   ArchiveReader{in}(model.header);
   verify(model.header);
@@ -50,7 +69,11 @@ StoredModel read_contents(ByteReader in) {
   } else {
     append_values(in.bytes(features * sizeof(FeatureKey)), model.keys);
     append_values(in.bytes(columns_for(labels) * sizeof(float)), model.biases);
-    append_values(in.bytes(features * columns_for(labels) * sizeof(float)), model.weights);
+    if (frame.version == kSparseVersion) {
+      model.sparse = read_sparse(in, features, labels);
+    } else {
+      append_values(in.bytes(features * columns_for(labels) * sizeof(float)), model.weights);
+    }
     require(std::ranges::adjacent_find(model.keys, std::greater_equal()) == model.keys.end() &&
                 (model.keys.empty() || model.keys[0] != 0),
             "its features are out of order");
@@ -110,7 +133,9 @@ std::optional<double> ModelHeader::threshold(const DecisionOptions& decision) co
 }
 
 void StoredModel::write(Sink& out) const {
-  FrameWriter frame(out, kClassifierFile);
+  FileKind kind = kClassifierFile;
+  kind.version = is_sparse() ? kSparseVersion : 1;
+  FrameWriter frame(out, kind);
   Bytes bytes;
   ArchiveWriter{bytes}(header);
   put_varint(bytes, features());
@@ -125,6 +150,8 @@ void StoredModel::write(Sink& out) const {
     frame.write(bytes_of<FeatureKey>(keys));
     frame.write(bytes_of<float>(biases));
     frame.write(bytes_of<float>(weights));
+    frame.write(bytes_of<uint32_t>(sparse.starts));
+    frame.write(bytes_of<SparseWeights::Entry>(sparse.entries));
   }
   frame.finish();
 }
@@ -133,7 +160,7 @@ StoredModel StoredModel::read(std::string_view file, std::string_view name) {
   const Frame frame = open_frame(file, kClassifierFile, name, Verify::kChecksum);
   StoredModel model;
   try {
-    model = read_contents(ByteReader(frame.contents));
+    model = read_contents(frame);
   } catch (const DamagedData& fault) {
     throw DamagedData("{}: the classifier is damaged ({}); restore it or train again", name,
                       fault.what());

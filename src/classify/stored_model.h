@@ -10,24 +10,11 @@
 #include "classify/calibration.h"
 #include "classify/feature_counts.h"
 #include "classify/options.h"
+#include "classify/sparse_weights.h"
 
 namespace thresher {
 
-inline constexpr FileKind kClassifierFile = {"THRCLASS", 1, "classifier"};
-
-// What the held-out folds showed.
-struct Calibration {
-  Blend blend;
-  uint64_t messages = 0;   // In the sample.
-  uint64_t negatives = 0;  // Those of them that have a label other than the positive one.
-  // The highest log-odds of the positive label among those, highest first.
-  std::vector<float> false_alarms;
-
-  template <class Self, class Archive>
-  static void members(Self& self, Archive& archive) {
-    archive(self.blend, self.messages, self.negatives, self.false_alarms);
-  }
-};
+inline constexpr FileKind kClassifierFile = {"THRCLASS", 2, "classifier"};
 
 // All of a model but its features.
 struct ModelHeader {
@@ -57,7 +44,9 @@ struct StoredModel {
   Buffer<FeatureKey> keys;
   Buffer<float> biases;   // By column.
   Buffer<float> weights;  // By feature, then by column.
+  SparseWeights sparse;   // In the place of `weights`.
 
+  bool is_sparse() const { return !sparse.starts.empty(); }
   size_t features() const { return counts.size() + keys.size(); }
 
   void write(Sink& out) const;

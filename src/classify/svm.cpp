@@ -19,15 +19,10 @@ constexpr float kLeastGradient = 0.05F;
 // Examples this far beyond the margin are set aside until the others have settled.
 constexpr float kSafeDistance = 0.2F;
 constexpr size_t kExamplesAhead = 2;
-constexpr size_t kRowsInCacheLine = 16;
 
-struct Dual {
-  Lanes alpha;
-  Lanes curvature;  // Zero until it is needed.
-  const uint32_t* rows;
-  uint32_t size;
-  float signed_scale;  // Negative for the other labels.
-  uint16_t fold;
+struct Dual : SvmExample {
+  Lanes alpha{};
+  Lanes curvature{};  // Zero until it is needed.
 };
 
 Lanes greater(Lanes left, Lanes right) { return left > right ? left : right; }
@@ -48,7 +43,7 @@ class Solver {
       size_t supports = 0;
       size_t kept = 0;
       for (size_t index = 0; index < active; ++index) {
-        if (index + kExamplesAhead < active) prefetch(duals[index + kExamplesAhead]);
+        if (index + kExamplesAhead < active) prefetch(duals[index + kExamplesAhead].features());
         Dual& dual = duals[index];
         const Lanes gradient = gradient_of(dual);
         const float violation = greatest(greater(-gradient, dual.alpha > 0 ? gradient : Lanes{}));
@@ -68,12 +63,6 @@ class Solver {
   }
 
  private:
-  static void prefetch(const Dual& dual) {
-    for (size_t index = 0; index < dual.size + kRowsInCacheLine; index += kRowsInCacheLine) {
-      __builtin_prefetch(dual.rows + std::min<size_t>(index, dual.size));
-    }
-  }
-
   void shuffle(std::span<Dual> duals) {
     for (size_t size = duals.size(); size > 1; --size) {
       random_ = extend_hash(random_, size);
@@ -101,7 +90,7 @@ class Solver {
   }
 
   void step(Dual& dual, Lanes gradient) {
-    const std::span<const uint32_t> rows(dual.rows, dual.size);
+    const std::span<const uint32_t> rows = dual.features();
     SvmFeature* const features = features_;
     if (dual.curvature[0] == 0) {
       Lanes squares{};
@@ -126,19 +115,16 @@ class Solver {
 
 }  // namespace
 
-Lanes fit_svm(std::span<const Example> examples, size_t label, double cost,
-              std::span<SvmFeature> features) {
+SvmExample::SvmExample(const Example& example, size_t label)
+    : rows(example.rows.data()),
+      size(static_cast<uint32_t>(example.rows.size())),
+      signed_scale(static_cast<float>((example.label == label ? 1 : -1) * length_scale(size))),
+      fold(example.fold) {}
+
+Lanes fit_svm(std::span<const SvmExample> examples, double cost, std::span<SvmFeature> features) {
   Buffer<Dual> duals;
   duals.reserve(examples.size());
-  for (const Example& example : examples) {
-    const auto scale = static_cast<float>(length_scale(example.rows.size()));
-    duals.push_back({.alpha = Lanes{},
-                     .curvature = Lanes{},
-                     .rows = example.rows.data(),
-                     .size = static_cast<uint32_t>(example.rows.size()),
-                     .signed_scale = example.label == label ? scale : -scale,
-                     .fold = example.fold});
-  }
+  for (const SvmExample& example : examples) duals.push_back({example});
   return Solver(features, cost).solve(duals);
 }
 

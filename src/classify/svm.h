@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -20,9 +21,26 @@ struct SvmFeature {
   Lanes ratio;
 };
 
-// Fits linear SVMs with squared hinge loss that tell `label` from the others. The weights must
-// start at zero. Returns the biases.
-Lanes fit_svm(std::span<const Example> examples, size_t label, double cost,
-              std::span<SvmFeature> features);
+// An example as one label's SVM sees it.
+struct SvmExample {
+  SvmExample(const Example& example, size_t label);
+
+  std::span<const uint32_t> features() const { return {rows, size}; }
+
+  const uint32_t* rows;
+  uint32_t size;
+  float signed_scale;  // Negative for the other labels.
+  uint16_t fold;
+};
+
+inline void prefetch(std::span<const uint32_t> rows) {
+  constexpr size_t kRowsInCacheLine = 16;
+  for (size_t index = 0; index < rows.size() + kRowsInCacheLine; index += kRowsInCacheLine) {
+    __builtin_prefetch(rows.data() + std::min(index, rows.size()));
+  }
+}
+
+// Fits linear SVMs with squared hinge loss. The weights must start at zero. Returns the biases.
+Lanes fit_svm(std::span<const SvmExample> examples, double cost, std::span<SvmFeature> features);
 
 }  // namespace thresher

@@ -12,6 +12,8 @@ constexpr unsigned kBucketBits = 10;
 constexpr size_t kBuckets = size_t{1} << kBucketBits;
 constexpr size_t kBytesPerTally = 128;  // With its slots and its encoding, while they grow.
 constexpr size_t kKeysAtOnce = 4096;
+// No two labels share a tally, so a block that ends between them loses nothing by being small.
+constexpr size_t kTalliesInBlock = size_t{1} << 18;
 constexpr uint32_t kNone = UINT32_MAX;
 
 size_t bucket_of(FeatureKey key) { return key >> (64 - kBucketBits); }
@@ -21,14 +23,15 @@ size_t varint_size(uint64_t value) { return (std::bit_width(value | 1) + 6) / 7;
 
 }  // namespace
 
-void TallyWriter::start_label(std::string_view label, size_t bytes) {
+void TallyWriter::start_label(std::string_view label, size_t bytes, Task& task) {
+  if (tallies_.size() > kTalliesInBlock) flush(task);
   labels_.push_back(label_hash(label));
   first_ = tallies_.size();
   table_.reset(std::min<size_t>(bytes / 4, size_t{1} << 17));
 }
 
-void TallyWriter::add_message(std::span<const FeatureKey> keys, Task& task) {
-  const uint32_t message = ++message_;
+void TallyWriter::add(std::span<const FeatureKey> keys) {
+  const uint32_t message = message_;
   const auto label = static_cast<uint32_t>(labels_.size() - 1);
   while (!keys.empty()) {
     const auto some = keys.first(std::min(keys.size(), kKeysAtOnce));
@@ -45,6 +48,10 @@ void TallyWriter::add_message(std::span<const FeatureKey> keys, Task& task) {
           static_cast<uint32_t>(std::exchange(tally.last_message, message) != message);
     }
   }
+}
+
+void TallyWriter::end_message(Task& task) {
+  ++message_;
   if (tallies_.size() > task.memory_share() / kBytesPerTally) {
     const uint64_t present = labels_.back();
     flush(task);
@@ -89,7 +96,7 @@ void TallyWriter::flush(Task& task) {
   tallies_.clear();
   labels_.clear();
   first_ = 0;
-  message_ = 0;
+  message_ = 1;
 }
 
 TallyReader::TallyReader(const Labels& labels) {
@@ -101,6 +108,7 @@ TallyReader::TallyReader(const Labels& labels) {
 void TallyReader::read(Slice& slice, uint64_t least_messages, const Visit& visit) {
   for (const Group& bucket : slice.groups()) {
     table_.reset(2 * table_.size());
+    link_table_.reset(2 * link_table_.size());
     features_.clear();
     links_.clear();
     for (const Part& part : bucket.parts) add(slice.payload(part));
@@ -112,6 +120,7 @@ void TallyReader::read(Slice& slice, uint64_t least_messages, const Visit& visit
       for (uint32_t link = feature.first_link; link != kNone; link = links_[link].next) {
         tallies_.push_back(links_[link].tally);
       }
+      std::ranges::sort(tallies_, {}, &LabelTally::label);
       visit(feature.key, tallies_);
     }
   }
@@ -131,24 +140,23 @@ void TallyReader::add(std::string_view payload) {
   numbers_.resize(keys_.size());
   table_.intern(keys_, numbers_.data());
   features_.resize(table_.size(), {.first_link = kNone});
-  // Room for all, so that pointers into the links stay valid.
-  Link* free_link = links_.extend(keys_.size());
   for (size_t index = 0; index < keys_.size(); ++index) {
-    const LabelTally& tally = tallies_[index];
     Feature& feature = features_[numbers_[index]];
     feature.key = keys_[index];
-    feature.messages += tally.messages;
-    uint32_t* link = &feature.first_link;
-    while (*link != kNone && links_[*link].tally.label < tally.label) link = &links_[*link].next;
-    if (*link != kNone && links_[*link].tally.label == tally.label) {
-      links_[*link].tally.occurrences += tally.occurrences;
-      links_[*link].tally.messages += tally.messages;
+    feature.messages += tallies_[index].messages;
+    keys_[index] = (uint64_t{numbers_[index]} << 32) | (tallies_[index].label + 1);
+  }
+  link_table_.intern(keys_, numbers_.data());
+  for (size_t index = 0; index < keys_.size(); ++index) {
+    const LabelTally& tally = tallies_[index];
+    const uint32_t link = numbers_[index];
+    if (link == links_.size()) {
+      links_.push_back({tally, std::exchange(features_[keys_[index] >> 32].first_link, link)});
     } else {
-      *free_link = {tally, *link};
-      *link = static_cast<uint32_t>(free_link++ - links_.data());
+      links_[link].tally.occurrences += tally.occurrences;
+      links_[link].tally.messages += tally.messages;
     }
   }
-  links_.truncate(free_link);
 }
 
 }  // namespace thresher

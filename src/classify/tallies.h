@@ -21,8 +21,10 @@ class TallyWriter {
   explicit TallyWriter(Shuffle& shuffle) : shuffle_(shuffle) {}
 
   // The messages that follow have this label, and `bytes` of text in all.
-  void start_label(std::string_view label, size_t bytes);
-  void add_message(std::span<const FeatureKey> keys, Task& task);
+  void start_label(std::string_view label, size_t bytes, Task& task);
+  // Takes some or all of a message.
+  void add(std::span<const FeatureKey> keys);
+  void end_message(Task& task);
   // Emits all that has been counted.
   void flush(Task& task);
 
@@ -41,7 +43,7 @@ class TallyWriter {
   Buffer<Tally> tallies_;
   Buffer<uint64_t> labels_;  // Their hashes.
   Buffer<uint32_t> numbers_;
-  uint32_t message_ = 0;
+  uint32_t message_ = 1;
 };
 
 struct LabelTally {
@@ -62,7 +64,7 @@ class TallyReader {
   void read(Slice& slice, uint64_t least_messages, const Visit& visit);
 
  private:
-  // The sums of a feature are a chain, in order of label.
+  // The sums of a feature are a chain, with a link for each of its labels.
   struct Link {
     LabelTally tally;
     uint32_t next;
@@ -77,6 +79,7 @@ class TallyReader {
 
   std::unordered_map<uint64_t, uint32_t> labels_;  // By hash.
   KeyTable table_;
+  KeyTable link_table_;  // Of a feature's number above a label.
   Buffer<Feature> features_;
   Buffer<Link> links_;
   Buffer<FeatureKey> keys_;

@@ -140,8 +140,7 @@ StoredModel train_classifier(Runner& runner, const TrainOptions& options) {
     throw Error("the messages have no words to learn from; see --text-field and --stop-words");
   }
   if (options.calibrates()) {
-    const Sample sample = draw_sample(runner, *counted.candidates, options, counted.labels,
-                                      keys_for_sample(model.counts));
+    const Sample sample = sample_for(runner, *counted.candidates, model);
     counted.candidates.reset();
     runner.totals().add(counter::kSampled, sample.examples.size());
     fit_to_sample(runner, sample, model);

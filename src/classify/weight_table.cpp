@@ -58,6 +58,27 @@ class DenseTable final : public WeightTable {
   size_t columns_;
 };
 
+class SparseTable final : public WeightTable {
+ public:
+  explicit SparseTable(SparseWeights weights) : weights_(std::move(weights)) {}
+
+  double weight(uint32_t row, size_t column) const override {
+    double sum = 0;
+    for (const SparseWeights::Entry& entry : weights_[row]) {
+      if (entry.label == column) sum += entry.weight;
+    }
+    return sum;
+  }
+
+  void sum(std::span<const uint32_t> rows, std::span<double> sums) const override {
+    std::ranges::fill(sums, 0);
+    weights_.add(rows, sums);
+  }
+
+ private:
+  SparseWeights weights_;
+};
+
 // A Naive Bayes model's weights, as the difference of a feature's part and a column's.
 struct BayesParts {
   explicit BayesParts(const StoredModel& model)
@@ -85,11 +106,11 @@ Buffer<double> dense_weights(const FeatureCounts& counts, const BayesParts& part
 
 // With many labels, a feature has come with few of them. For all the others its part is the same,
 // so a row is that part and a list of exceptions.
-class SparseTable final : public WeightTable {
+class SparseBayesTable final : public WeightTable {
  public:
   static constexpr size_t kBytesPerItem = 16;  // A row or an exception.
 
-  SparseTable(const FeatureCounts& counts, const BayesParts& parts)
+  SparseBayesTable(const FeatureCounts& counts, const BayesParts& parts)
       : factor_(parts.factor), of_columns_(parts.of_columns) {
     for (size_t row = 0; row < counts.size(); ++row) {
       const uint64_t total = total_of(counts[row]);
@@ -147,25 +168,22 @@ class SparseTable final : public WeightTable {
 
 }  // namespace
 
-std::unique_ptr<const WeightTable> make_weight_table(const StoredModel& model) {
+std::unique_ptr<const WeightTable> take_weight_table(StoredModel& model) {
   const size_t columns = columns_for(model.header.labels.size());
+  if (model.is_sparse()) return std::make_unique<SparseTable>(std::move(model.sparse));
   if (!model.header.options.is_bayes()) {
-    Buffer<float> weights;
-    weights.append(model.weights);
-    return std::make_unique<DenseTable<float>>(std::move(weights), columns);
+    return std::make_unique<DenseTable<float>>(std::move(model.weights), columns);
   }
   const BayesParts parts(model);
-  if (columns > kMostDenseColumns) return std::make_unique<SparseTable>(model.counts, parts);
+  if (columns > kMostDenseColumns) return std::make_unique<SparseBayesTable>(model.counts, parts);
   return std::make_unique<DenseTable<double>>(dense_weights(model.counts, parts), columns);
 }
 
 uint64_t weight_table_memory(const StoredModel& model) {
   const size_t columns = columns_for(model.header.labels.size());
-  if (!model.header.options.is_bayes()) return model.weights.size() * sizeof(float);
+  if (!model.header.options.is_bayes()) return 0;
   if (columns <= kMostDenseColumns) return model.features() * columns * sizeof(double);
-  uint64_t items = model.features();
-  for (size_t row = 0; row < model.features(); ++row) items += model.counts[row].size();
-  return items * SparseTable::kBytesPerItem;
+  return (model.features() + model.counts.entries()) * SparseBayesTable::kBytesPerItem;
 }
 
 }  // namespace thresher

@@ -18,8 +18,9 @@ class WeightTable {
   virtual void sum(std::span<const uint32_t> rows, std::span<double> sums) const = 0;
 };
 
-std::unique_ptr<const WeightTable> make_weight_table(const StoredModel& model);
-// The bytes that it takes.
+// An SVM's weights are moved out of `model`.
+std::unique_ptr<const WeightTable> take_weight_table(StoredModel& model);
+// The bytes that it takes beyond the model's.
 uint64_t weight_table_memory(const StoredModel& model);
 
 }  // namespace thresher

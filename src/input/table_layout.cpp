@@ -1,6 +1,7 @@
 #include "input/table_layout.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "formats/ascii.h"
@@ -64,6 +65,7 @@ class LayoutFinder {
     }
     if (!layout_.rows_are_lists) add_columns();
     if (!table_.header && !options_.header && plan_.needs_label()) refuse_unknown_header();
+    if (!table_.header && plan_.needs_label()) refuse_swapped_columns();
     if (file_.format == InputFormat::kCsv || table_.dialect.delimiter != '\t') {
       log_.add_detail(file_.format, std::string(name_of(kDelimiters, table_.dialect.delimiter)));
     }
@@ -175,6 +177,39 @@ class LayoutFinder {
         "--header yes with {} and {}; if it is a message, give --header no",
         first.line, comma_list(listed(first)), options_.label_names.option,
         options_.text_names.option);
+  }
+
+  // In a long table, labels that never return give away text<TAB>label. A short one is judged here:
+  // labels are shorter than texts, and either repeat more or are single words beside phrases.
+  void refuse_swapped_columns() const {
+    constexpr size_t kLongTable = 20;
+    if (!is_whole_ || table_.rows.size() >= kLongTable || !options_.label_field.empty() ||
+        !options_.text_fields.empty() || !options_.id_field.empty()) {
+      return;
+    }
+    struct Column {
+      std::set<std::string_view> values;
+      size_t bytes = 0;
+      size_t phrases = 0;
+    };
+    std::array<Column, 2> columns;
+    for (const Row& row : table_.rows) {
+      if (row.cells.size() != columns.size() || row.filled != columns.size()) return;
+      for (size_t position = 0; position < columns.size(); ++position) {
+        const std::string& cell = row.cells[position];
+        columns[position].values.insert(cell);
+        columns[position].bytes += cell.size();
+        columns[position].phrases += static_cast<size_t>(cell.find(' ') != std::string::npos);
+      }
+    }
+    const auto& [labels, texts] = columns;
+    if (labels.bytes <= texts.bytes || labels.values.size() < texts.values.size()) return;
+    const bool phrases = 2 * labels.phrases > table_.rows.size() && texts.phrases == 0;
+    if (labels.values.size() == texts.values.size() && !phrases) return;
+    throw DamagedData(
+        "the columns look like text and then label ({}); give {} 2, or if the label does come "
+        "first, {} 1",
+        comma_list(listed(first_row())), options_.label_names.option, options_.label_names.option);
   }
 
   void claim_free_column(Role role) {

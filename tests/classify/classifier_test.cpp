@@ -9,13 +9,14 @@
 #include <thread>
 
 #include "base/file.h"
+#include "classify/best_features.h"
 #include "classify/predictor.h"
 
 namespace thresher {
 namespace {
 
-std::string stored(const std::string& algorithm) {
-  return std::string(view(read_file("stored/classifier-" + algorithm + "-1.model")));
+std::string stored(const std::string& name) {
+  return std::string(view(read_file("stored/classifier-" + name + ".model")));
 }
 
 TEST(KeyTable, NumbersKeysAsAMapDoes) {
@@ -38,8 +39,37 @@ TEST(KeyTable, NumbersKeysAsAMapDoes) {
   }
 }
 
+TEST(BestFeatures, KeepsTheBestThatFitItsLimits) {
+  for (const ModelLimits limits : {ModelLimits{100, 100'000}, ModelLimits{2000, 500}}) {
+    std::mt19937 random(1);
+    std::vector<std::pair<int, FeatureKey>> ranked;
+    std::map<FeatureKey, size_t> sizes;
+    Bytes stream;
+    for (FeatureKey key = 1; key <= 3000; ++key) {
+      std::vector<LabelCount> counts(1 + (random() % 9));
+      for (size_t label = 0; label < counts.size(); ++label) counts[label] = {label, 1};
+      ranked.emplace_back(key * 1999 % 3001, key);
+      sizes[key] = counts.size();
+      put_fixed(stream, static_cast<float>(ranked.back().first));
+      put_feature(stream, key, counts);
+    }
+    std::ranges::sort(ranked, std::greater());
+    std::vector<FeatureKey> expected;
+    size_t entries = 0;
+    for (const auto& [score, key] : ranked) {
+      entries += sizes[key];
+      if (expected.size() == limits.features || entries > limits.entries) break;
+      expected.push_back(key);
+    }
+    std::ranges::sort(expected);
+    BestFeatures best(limits, 9);
+    best.write(view(stream));
+    EXPECT_TRUE(std::ranges::equal(std::move(best).finish().keys(), expected));
+  }
+}
+
 TEST(Predictor, TakesAnyBytesAndPointsInsideThem) {
-  const Classifier classifier = Classifier::from_bytes(stored("nbsvm"), "model");
+  const Classifier classifier = Classifier::from_bytes(stored("nbsvm-1"), "model");
   const std::vector<std::string> pieces = {"win",    "c",  "а",  "ᴡ",     " ",    "-",
                                            "中",     "奖", "\n", "ﬁ",     "\xFF", "\xE4\xB8",
                                            "\u200B", "1",  "!",  "\u0301"};
@@ -61,7 +91,7 @@ TEST(Predictor, TakesAnyBytesAndPointsInsideThem) {
 }
 
 TEST(Classifier, ServesManyThreadsAlike) {
-  const Classifier classifier = Classifier::from_bytes(stored("nbsvm"), "model");
+  const Classifier classifier = Classifier::from_bytes(stored("nbsvm-1"), "model");
   const auto score = [&classifier](std::vector<double>& scores) {
     Predictor predictor(classifier);
     for (int number = 0; number < 2000; ++number) {
@@ -81,16 +111,19 @@ TEST(Classifier, ServesManyThreadsAlike) {
 
 // The checksum is made good, so that only the reader's own checks stand in the way.
 TEST(Classifier, RefusesOrSurvivesAnyChangedByte) {
-  for (const std::string algorithm : {"nb", "nbsvm"}) {
-    const std::string file = stored(algorithm);
-    const std::string sound(open_frame(file, kClassifierFile, "model", Verify::kChecksum).contents);
+  for (const std::string name : {"nb-1", "nbsvm-1", "nbsvm-2"}) {
+    const std::string file = stored(name);
+    const Frame opened = open_frame(file, kClassifierFile, "model", Verify::kChecksum);
+    const std::string sound(opened.contents);
+    FileKind kind = kClassifierFile;
+    kind.version = opened.version;
     size_t refused = 0;
     for (size_t place = 0; place < sound.size(); ++place) {
       for (const int flip : {0x01, 0x40, 0xFF}) {
         std::string contents = sound;
         contents[place] = static_cast<char>(contents[place] ^ flip);
         BytesSink damaged;
-        FrameWriter frame(damaged, kClassifierFile);
+        FrameWriter frame(damaged, kind);
         frame.write(contents);
         frame.finish();
         try {

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import BINARY, ROOT, error, measures_memory, output, peak_memory, rows, run, stats
-from messages import LABELS, WORDS, make_messages, write_tsv
+from messages import LABELS, WORDS, make_messages, make_topics, write_tsv
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import chi2, mutual_info_classif
 from sklearn.naive_bayes import ComplementNB, MultinomialNB
@@ -260,6 +260,46 @@ def test_a_model_depends_on_its_messages_alone(options):
     assert 0 < counters.get("sampled", 1) < 5000
 
 
+def test_a_model_of_many_labels_is_small_and_depends_on_its_messages_alone():
+    messages = make_topics(6000, 1000) * 2
+    first = train(messages, "--sample-size", "2M", "--threads", 1).read_bytes()
+    random.Random(1).shuffle(messages)
+    again = train(messages, "--sample-size", "2M", "--threads", 4, "--memory", "128M")
+    assert again.read_bytes() == first
+    facts = {row["property"]: row["value"] for row in rows("check", "model")}
+    assert len(first) < 50 * int(facts["features"])
+
+
+def test_a_label_that_fills_the_sample_is_learnt_beside_many_small_ones():
+    def messages(seed):
+        common = [("other", f"{text} {text[::-1]}") for _, text in make_messages(2000, seed=seed)]
+        return common + make_topics(300, 12, seed)
+
+    train(messages(1), "--sample-size", "1M")
+    labels, texts = zip(*messages(2), strict=True)
+    right = np.array(labels) == [row["label"] for row in predict(texts)]
+    assert right[:2000].mean() > 0.98
+    assert right[2000:].mean() > 0.75
+
+
+@pytest.mark.parametrize(
+    "messages", [TINY, [("ham", "好的"), ("spam", "恭喜中奖"), ("ham", "明天见")]]
+)
+def test_a_short_table_with_swapped_columns_is_refused(messages):
+    right = train(messages).read_bytes()
+    path = write_tsv("swapped.tsv", [(text, label) for label, text in messages])
+    assert "--label-field 2" in error("train", path, "-o", "model")
+    assert "--label-field 2" in error("eval", "model", path)
+    run("train", path, "--label-field", 2, "-o", "model")
+    assert Path("model").read_bytes() == right
+    assert stats("train", path, "--label-field", 1, "-o", "model")["labels"] == len(messages)
+
+
+def test_long_labels_of_short_texts_are_not_taken_for_swapped():
+    train([("very positive", "good"), ("very negative", "bad"), ("very positive", "fine")])
+    train([("positive", "good"), ("negative", "bad")])
+
+
 def test_the_default_learns_from_two_messages():
     train(TINY)
     assert [row["label"] for row in predict(["win", "see you"])] == ["spam", "ham"]
@@ -328,6 +368,12 @@ def test_models_of_format_1_still_open(algorithm):
     assert [row["probability"] for row in answers] == pytest.approx(STORED_ANSWERS[algorithm])
 
 
+def test_models_of_format_2_still_open():
+    answers = predict(["win cash", "word c"], model=ROOT / "tests/stored/classifier-nbsvm-2.model")
+    assert [row["label"] for row in answers] == ["spam", "c"]
+    assert [row["probability"] for row in answers] == pytest.approx([0.97046693, 0.64552030])
+
+
 def test_damage_is_found():
     sound = train(TINY).read_bytes()
     flipped = sound[:60] + bytes([sound[60] ^ 1]) + sound[61:]
@@ -363,6 +409,18 @@ def test_many_features_fit_in_the_least_memory():
     run("train", path, "-o", "roomy")
     assert Path("model").read_bytes() == Path("roomy").read_bytes()
     assert peak_memory("predict", "model", path, "-o", "labels.tsv", "--memory", "128M") <= 128
+
+
+@pytest.mark.slow
+@measures_memory
+@pytest.mark.parametrize("algorithm", ["nb", "nbsvm"])
+def test_a_very_long_message_fits_in_the_least_memory(algorithm):
+    path = write_tsv("train.tsv", [*TINY, ("spam", "ab cd ef " * 1_500_000 + "last")])
+    least = ["--memory", "128M"]
+    assert peak_memory("train", path, "--algorithm", algorithm, "-o", "model", *least) <= 128
+    assert known_words(["last"]) == {"last"}
+    assert peak_memory("predict", "model", path, "--explain", "-o", "labels.tsv", *least) <= 128
+    assert Path("labels.tsv").read_text().splitlines()[-1].split("\t")[1] == "spam"
 
 
 @pytest.mark.slow

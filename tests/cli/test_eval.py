@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import error, output, rows, run
-from messages import make_messages, write_tsv
+from messages import make_messages, make_topics, write_tsv
 from sklearn import metrics
 
 
@@ -68,6 +68,24 @@ def test_the_false_positive_rate_is_kept(labels, algorithm):
     assert 0.02 < false_positive_rate("--max-false-positive-rate", "0.04") < 0.055
     assert false_positive_rate("--threshold", "0.5") > 0.03
     assert false_positive_rate("--threshold", "1") == 0
+
+
+def test_many_labels_are_learnt_and_calibrated():
+    path = write_tsv("train.tsv", make_topics(8000, 300))
+    messages = make_topics(4000, 300, seed=2)
+    write_tsv("test.tsv", messages)
+    truth = np.array([label for label, _ in messages])
+    run("train", path, "-o", "model")
+    run("train", path, "-o", "bayes", "--algorithm", "nb", "--smoothing", 0.1)
+    answers = rows("predict", "model", "test.tsv")
+    right = truth == [row["label"] for row in answers]
+    assert right.mean() > evaluate("bayes", "test.tsv")["accuracy"] - 0.02 > 0.5
+    said = np.array([row["probability"] for row in answers])
+    for part in np.array_split(np.argsort(said), 4):
+        assert right[part].mean() == pytest.approx(said[part].mean(), abs=0.08)
+    answers = rows("predict", "model", "test.tsv", "--max-false-positive-rate", 0.02)
+    given = np.array([row["label"] for row in answers])
+    assert 0.008 < np.mean(given[truth != "spam"] == "spam") < 0.028
 
 
 def test_a_rate_needs_a_calibrated_model():

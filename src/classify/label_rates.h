@@ -1,0 +1,55 @@
+// Naive Bayes for a sparse model, which keeps each feature's counts for a few labels only.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "classify/feature_counts.h"
+
+namespace thresher {
+
+// What a label's rate of a feature is measured against.
+struct Background {
+  float usual;  // The rate over all labels.
+  // No label that was dropped has a greater rate. Weights fall to zero here, so that being kept or
+  // dropped tells nothing of a held-out message's label.
+  float floor;
+
+  float weight(float rate) const {
+    return rate > floor ? std::log((rate + usual) / (floor + usual)) : 0;
+  }
+};
+
+// A rate is the share of a label's messages that have a feature. Thread-safe.
+class LabelRates {
+ public:
+  static constexpr size_t kLabelsKept = 32;
+
+  explicit LabelRates(const Labels& labels);
+
+  // What a label's counts are divided by: a little more than its messages, so that a label with
+  // only one or two does not lead for every feature that they have.
+  float size(size_t label) const { return sizes_[label]; }
+  float rate(LabelCount entry) const {
+    return static_cast<float>(entry.count) / sizes_[entry.label];
+  }
+
+  // Leaves the kLabelsKept labels with the greatest rates, and then the sum of any others under a
+  // label past the last.
+  void keep_greatest(FeatureKey key, Buffer<LabelCount>& counts) const;
+  // These take what that leaves.
+  static std::span<const LabelCount> kept(std::span<const LabelCount> counts) {
+    return counts.first(std::min(counts.size(), kLabelsKept));
+  }
+  Background background(std::span<const LabelCount> counts) const;
+  // The usual rate of a feature that so many messages have.
+  float usual(uint64_t messages) const { return static_cast<float>(messages) / messages_; }
+
+ private:
+  float messages_;
+  std::vector<float> sizes_;
+};
+
+}  // namespace thresher
