@@ -106,29 +106,24 @@ class Fitter {
   HeldOut held_out_;
 };
 
-bool is_sparse(const ModelHeader& header) { return header.options.is_sparse(header.labels.size()); }
-
-Buffer<FeatureKey> keys_for_sample(const FeatureCounts& counts) {
+KeyTable features_for_sample(const FeatureCounts& counts) {
   const Buffer<uint32_t> rows = sample_rows(counts);
   Buffer<FeatureKey> keys(rows.size());
   for (size_t row = 0; row < rows.size(); ++row) keys[rows[row]] = counts.keys()[row];
-  return keys;
+  return KeyTable(keys);
 }
 
 }  // namespace
 
-Sample sample_for(Runner& runner, Shuffle& candidates, const StoredModel& model) {
-  const KeyTable features = is_sparse(model.header) ? KeyTable(model.counts.keys())
-                                                    : KeyTable(keys_for_sample(model.counts));
-  return draw_sample(runner, candidates, model.header.options, model.header.labels, features);
-}
-
-void fit_to_sample(Runner& runner, const Sample& sample, StoredModel& model) {
-  if (is_sparse(model.header)) {
-    fit_sparse_svm(runner, sample, model);
-  } else {
-    Fitter(sample, model).run(runner);
+void fit_to_sample(Runner& runner, std::unique_ptr<Shuffle> candidates, StoredModel& model) {
+  const ModelHeader& header = model.header;
+  if (header.options.is_sparse(header.labels.size())) {
+    fit_sparse_svm(runner, std::move(candidates), model);
+    return;
   }
+  const Sample sample = draw_sample(runner, std::move(candidates), header.options, header.labels,
+                                    features_for_sample(model.counts));
+  Fitter(sample, model).run(runner);
 }
 
 }  // namespace thresher

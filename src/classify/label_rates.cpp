@@ -6,9 +6,11 @@
 
 namespace thresher {
 
-LabelRates::LabelRates(const Labels& labels)
-    : messages_(static_cast<float>(total_messages(labels))) {
-  const float added = 0.05F * messages_ / static_cast<float>(labels.size());
+LabelRates::LabelRates(const Labels& labels, const TrainOptions& options) {
+  const auto messages = static_cast<float>(total_messages(labels));
+  smoothing_ =
+      static_cast<float>(options.smoothing_count() / TrainOptions().smoothing_count()) / messages;
+  const float added = 0.05F * messages / static_cast<float>(labels.size());
   for (const Label& label : labels) sizes_.push_back(static_cast<float>(label.messages) + added);
 }
 

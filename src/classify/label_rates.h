@@ -7,12 +7,13 @@
 #include <vector>
 
 #include "classify/feature_counts.h"
+#include "classify/options.h"
 
 namespace thresher {
 
 // What a label's rate of a feature is measured against.
 struct Background {
-  float usual;  // The rate over all labels.
+  float usual;  // Smooths the rates. By default it is the rate over all labels.
   // No label that was dropped has a greater rate. Weights fall to zero here, so that being kept or
   // dropped tells nothing of a held-out message's label.
   float floor;
@@ -27,14 +28,11 @@ class LabelRates {
  public:
   static constexpr size_t kLabelsKept = 32;
 
-  explicit LabelRates(const Labels& labels);
+  LabelRates(const Labels& labels, const TrainOptions& options);
 
   // What a label's counts are divided by: a little more than its messages, so that a label with
   // only one or two does not lead for every feature that they have.
   float size(size_t label) const { return sizes_[label]; }
-  float rate(LabelCount entry) const {
-    return static_cast<float>(entry.count) / sizes_[entry.label];
-  }
 
   // Leaves the kLabelsKept labels with the greatest rates, and then the sum of any others under a
   // label past the last.
@@ -45,10 +43,14 @@ class LabelRates {
   }
   Background background(std::span<const LabelCount> counts) const;
   // The usual rate of a feature that so many messages have.
-  float usual(uint64_t messages) const { return static_cast<float>(messages) / messages_; }
+  float usual(uint64_t messages) const { return static_cast<float>(messages) * smoothing_; }
 
  private:
-  float messages_;
+  float rate(LabelCount entry) const {
+    return static_cast<float>(entry.count) / sizes_[entry.label];
+  }
+
+  float smoothing_;  // What each message adds to a usual rate.
   std::vector<float> sizes_;
 };
 

@@ -149,14 +149,15 @@ void SampleWriter::lower_ceiling() {
   }
 }
 
-Sample draw_sample(Runner& runner, Shuffle& candidates, const TrainOptions& options,
+Sample draw_sample(Runner& runner, std::unique_ptr<Shuffle> candidates, const TrainOptions& options,
                    const Labels& labels, const KeyTable& features) {
   Collector collector(options.sample_size, options.is_sparse(labels.size())
                                                ? kContenders * kBytesPerContender
                                                : labels.size() * kBytesPerLabel);
-  runner.reduce(candidates, {.name = "sampling",
-                             .make_reducer = maker<CandidateMerger>(options, labels, features),
-                             .outputs = {&collector}});
+  runner.reduce(*candidates, {.name = "sampling",
+                              .make_reducer = maker<CandidateMerger>(options, labels, features),
+                              .outputs = {&collector}});
+  candidates.reset();
   return std::move(collector).finish();
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -61,7 +62,7 @@ struct Sample {
 };
 
 // `candidates` is what the SampleWriters emitted, and `features` gives the examples' rows.
-Sample draw_sample(Runner& runner, Shuffle& candidates, const TrainOptions& options,
+Sample draw_sample(Runner& runner, std::unique_ptr<Shuffle> candidates, const TrainOptions& options,
                    const Labels& labels, const KeyTable& features);
 
 }  // namespace thresher

@@ -123,7 +123,7 @@ class FeatureScorer final : public Reducer {
       : scorer_(scorer),
         least_messages_(least_messages),
         reader_(scorer.labels),
-        rates_(scorer.labels) {}
+        rates_(scorer.labels, scorer.options) {}
 
   void reduce(Slice& slice, Task& task) override {
     const bool repeats = scorer_.options.counts_repeats();

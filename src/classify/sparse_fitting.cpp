@@ -51,15 +51,19 @@ struct Cell {
 
 class SparseFitter {
  public:
-  SparseFitter(const Sample& sample, StoredModel& model)
-      : examples_(sample.examples),
-        model_(model),
+  explicit SparseFitter(StoredModel& model)
+      : model_(model),
         labels_(model.header.labels.size()),
         most_rows_(model.header.options.sample_size / kLargestShare / sizeof(uint32_t)),
-        rates_(model.header.labels) {}
+        rates_(model.header.labels, model.header.options) {}
 
-  void run(Runner& runner) {
+  // The order of the steps keeps the peak of memory low.
+  void run(Runner& runner, std::unique_ptr<Shuffle> candidates) {
     take_counts();
+    const Sample sample = draw_sample(runner, std::move(candidates), model_.header.options,
+                                      model_.header.labels, KeyTable(model_.keys));
+    examples_ = sample.examples;
+    make_cells();
     find_scales();
     held_out_ = choose_contenders(runner, examples_, model_.header, model_.sparse);
     places_ = ByLabel<size_t>(labels_, [&](const auto& add) {
@@ -79,28 +83,40 @@ class SparseFitter {
   }
 
  private:
-  // Leaves the model with Naive Bayes weights in their place.
+  // The counts move to the sparse weights, where they take less room.
   void take_counts() {
     const FeatureCounts counts = std::exchange(model_.counts, {});
-    cells_ = ByLabel<Cell>(labels_, [&](const auto& add) {
-      for (uint32_t row = 0; row < counts.size(); ++row) {
-        for (const LabelCount entry : LabelRates::kept(counts[row])) {
-          add(entry.label,
-              {row, stands_alone(counts.keys()[row]), static_cast<float>(entry.count)});
-        }
-      }
-    });
     model_.keys.append(counts.keys());
     SparseWeights& sparse = model_.sparse;
     sparse.entries.reserve(counts.entries());
+    sparse.starts.reserve(counts.size() + 1);
     sparse.starts.push_back(0);
+    backgrounds_.reserve(counts.size());
     for (size_t row = 0; row < counts.size(); ++row) {
       backgrounds_.push_back(rates_.background(counts[row]));
       for (const LabelCount entry : LabelRates::kept(counts[row])) {
         sparse.entries.push_back(
-            {static_cast<uint16_t>(entry.label), backgrounds_.back().weight(rates_.rate(entry))});
+            {static_cast<uint16_t>(entry.label), static_cast<float>(entry.count)});
       }
       sparse.starts.push_back(static_cast<uint32_t>(sparse.entries.size()));
+    }
+  }
+
+  // They move on to the cells, and leave Naive Bayes weights in their place.
+  void make_cells() {
+    SparseWeights& sparse = model_.sparse;
+    cells_ = ByLabel<Cell>(labels_, [&](const auto& add) {
+      for (uint32_t row = 0; row < model_.keys.size(); ++row) {
+        const auto alone = static_cast<uint32_t>(stands_alone(model_.keys[row]));
+        for (const SparseWeights::Entry entry : sparse[row])
+          add(entry.label, {row, alone, entry.weight});
+      }
+    });
+    for (size_t row = 0; row < model_.keys.size(); ++row) {
+      for (uint32_t index = sparse.starts[row]; index < sparse.starts[row + 1]; ++index) {
+        SparseWeights::Entry& entry = sparse.entries[index];
+        entry.weight = backgrounds_[row].weight(entry.weight / rates_.size(entry.label));
+      }
     }
   }
 
@@ -216,8 +232,8 @@ class SparseFitter {
 
 }  // namespace
 
-void fit_sparse_svm(Runner& runner, const Sample& sample, StoredModel& model) {
-  SparseFitter(sample, model).run(runner);
+void fit_sparse_svm(Runner& runner, std::unique_ptr<Shuffle> candidates, StoredModel& model) {
+  SparseFitter(model).run(runner, std::move(candidates));
 }
 
 }  // namespace thresher

@@ -2,14 +2,14 @@
 // learns only from the messages for which it contends, so the work hardly grows with the labels.
 #pragma once
 
-#include "classify/sample.h"
+#include <memory>
+
 #include "classify/stored_model.h"
 #include "engine/stage.h"
 
 namespace thresher {
 
-// As fit_to_sample(), for counts that LabelRates::keep_greatest() has cut. The sample numbers the
-// features as the model does.
-void fit_sparse_svm(Runner& runner, const Sample& sample, StoredModel& model);
+// As fit_to_sample(), for counts that LabelRates::keep_greatest() has cut.
+void fit_sparse_svm(Runner& runner, std::unique_ptr<Shuffle> candidates, StoredModel& model);
 
 }  // namespace thresher

@@ -140,10 +140,9 @@ StoredModel train_classifier(Runner& runner, const TrainOptions& options) {
     throw Error("the messages have no words to learn from; see --text-field and --stop-words");
   }
   if (options.calibrates()) {
-    const Sample sample = sample_for(runner, *counted.candidates, model);
-    counted.candidates.reset();
-    runner.totals().add(counter::kSampled, sample.examples.size());
-    fit_to_sample(runner, sample, model);
+    fit_to_sample(runner, std::move(counted.candidates), model);
+    runner.totals().add(counter::kSampled,
+                        model.header.calibration.value_or(Calibration()).messages);
     model.header.threshold({});  // Throws if the rate that was asked for cannot be met.
   }
   report(model, runner);
