@@ -48,18 +48,29 @@ std::string_view short_escape(char byte) {
   }
 }
 
-// Calls `visit` with each character and its bytes. A byte that is not UTF-8 comes as a surrogate.
-template <class Visit>
-void for_characters(std::string_view text, Visit visit) {
-  for (uint32_t place = 0; place < text.size();) {
-    const uint32_t begin = place;
-    char32_t character = next_character(text, place);
-    if (character == 0xFFFD && text.substr(begin, place - begin) != "\uFFFD") {
-      character = 0xDC00 + static_cast<unsigned char>(text[begin]);
-      place = begin + 1;
-    }
-    visit(character, text.substr(begin, place - begin));
+// Moves `place` past a character. A byte that is not UTF-8 comes as a surrogate.
+char32_t next_character_or_byte(std::string_view text, uint32_t& place) {
+  const uint32_t begin = place;
+  const char32_t character = next_character(text, place);
+  if (character != 0xFFFD || text.substr(begin, place - begin) == "\uFFFD") return character;
+  place = begin + 1;
+  return 0xDC00 + static_cast<unsigned char>(text[begin]);
+}
+
+// The first place from `place` on whose byte is special in JSON, or the end.
+uint32_t skip_plain_json(std::string_view text, uint32_t place) {
+  const auto is_special = [text](size_t at) {
+    return kSpecials[static_cast<unsigned char>(text[at])] & kInJson;
+  };
+  constexpr uint32_t kStep = 8;
+  for (; place + kStep <= text.size() && is_special(place) == 0; place += kStep) {
+    unsigned found = 0;
+#pragma GCC unroll 8
+    for (size_t index = 1; index < kStep; ++index) found |= is_special(place + index);
+    if (found != 0) break;
   }
+  while (place < text.size() && is_special(place) == 0) ++place;
+  return place;
 }
 
 bool is_stray_byte(char32_t character) { return character >= 0xDC80 && character <= 0xDCFF; }
@@ -97,35 +108,39 @@ void put_csv_text(Bytes& out, std::string_view text) {
 
 void put_json_string(Bytes& out, std::string_view text) {
   out.push_back('"');
-  if (has(text, kInJson)) {
-    for_characters(text, [&out](char32_t character, std::string_view bytes) {
-      if (const std::string_view escape = short_escape(bytes[0]); !escape.empty()) {
-        out.append(escape);
-      } else if (character == '"') {
-        out.append(R"(\")"sv);
-      } else if (character < 0x20 || is_stray_byte(character)) {
-        fmt::format_to(std::back_inserter(out), "\\u{:04x}", static_cast<uint32_t>(character));
-      } else {
-        out.append(bytes);
-      }
-    });
-  } else {
-    out.append(text);
+  uint32_t copied = 0;
+  for (uint32_t place = skip_plain_json(text, 0); place < text.size();
+       place = skip_plain_json(text, place)) {
+    const uint32_t begin = place;
+    const char32_t character = next_character_or_byte(text, place);
+    if (character >= 0x80 && !is_stray_byte(character)) continue;
+    out.append(text.substr(copied, begin - copied));
+    copied = place;
+    if (const std::string_view escape = short_escape(text[begin]); !escape.empty()) {
+      out.append(escape);
+    } else if (character == '"') {
+      out.append(R"(\")"sv);
+    } else {
+      fmt::format_to(std::back_inserter(out), "\\u{:04x}", static_cast<uint32_t>(character));
+    }
   }
+  out.append(text.substr(copied));
   out.push_back('"');
 }
 
 void put_display_text(Bytes& out, std::string_view text) {
-  for_characters(text, [&out](char32_t character, std::string_view bytes) {
+  for (uint32_t place = 0; place < text.size();) {
+    const uint32_t begin = place;
+    const char32_t character = next_character_or_byte(text, place);
     if (character >= '\t' && character <= '\r') {
       out.push_back(' ');
     } else if (character < 0x20 || (character >= 0x7F && character < 0xA0) ||
                is_stray_byte(character)) {
       out.append("\uFFFD"sv);
     } else {
-      out.append(bytes);
+      out.append(text.substr(begin, place - begin));
     }
-  });
+  }
 }
 
 }  // namespace thresher
