@@ -70,8 +70,7 @@ Exchange::Step Exchange::read_request() {
 
 void Exchange::hold(size_t bytes) {
   if (seat_.hold(bytes)) return;
-  throw HttpError(HttpStatus::kUnavailable, "too many large requests are under way; try again",
-                  "Retry-After: 1\r\n");
+  throw HttpError::passing("too many large requests are under way; try again");
 }
 
 void Exchange::answer() {

@@ -35,6 +35,11 @@ class HttpError : public Error {
   HttpError(HttpStatus status, const std::string& message, std::string_view fields = {})
       : Error(message), status_(status), fields_(fields) {}
 
+  // For a trouble that is likely to pass soon.
+  static HttpError passing(const std::string& message) {
+    return {HttpStatus::kUnavailable, message, "Retry-After: 1\r\n"};
+  }
+
   HttpStatus status() const { return status_; }
   std::string_view fields() const { return fields_; }
 

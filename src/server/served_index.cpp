@@ -62,8 +62,7 @@ void ServedIndex::with(ToolPool<Tool>& tools, Work work) const {
     throw HttpError(HttpStatus::kBadRequest, error.what());
   }
   if (lost_pages() != lost_pages_) {
-    throw HttpError(HttpStatus::kUnavailable, "the files of the index are being overwritten",
-                    "Retry-After: 1\r\n");
+    throw HttpError::passing("the files of the index are being overwritten");
   }
 }
 
@@ -107,7 +106,6 @@ void ServedIndex::search(ApiCall& call) const {
       return searcher.search(query, options);
     });
     put_hits(call, results, options.explain);
-    return size_t{0};
   });
   answers_.keep(std::move(question), view(call.out));
 }
@@ -145,7 +143,6 @@ void ServedIndex::keywords(ApiCall& call) const {
     json.begin_object().key("keywords");
     put_keywords_json(json, best.first(std::min<size_t>(most, best.size())));
     json.end_object();
-    return size_t{0};
   });
 }
 
@@ -156,7 +153,6 @@ void ServedIndex::similar(ApiCall& call) const {
   with(extractors_, [&](DocumentKeywords& extractor) {
     number = number_in(call);
     query = likeness_query(extractor.of(stored_document(number), call.deadline));
-    return size_t{0};
   });
   with(searchers_, [&](Searcher& searcher) {
     SearchResults results =
@@ -164,7 +160,6 @@ void ServedIndex::similar(ApiCall& call) const {
     std::erase_if(results.hits, [&](const SearchHit& hit) { return hit.number == number; });
     if (results.hits.size() > most) results.hits.pop_back();
     put_hits(call, results, false);
-    return size_t{0};
   });
 }
 

@@ -28,7 +28,7 @@ class TallyFiller final : public BasketConsumer {
 
 Tally tally_of(const InputOptions& input, const BasketOptions& baskets) {
   LocalRunner runner({});
-  const std::unique_ptr<Source> source = open_files(input, {});
+  const std::unique_ptr<Source> source = open_files(input);
   runner.read_from(*source);
   Tally tally;
   std::mutex mutex;

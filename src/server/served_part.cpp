@@ -27,7 +27,7 @@ ServedPart::State ServedPart::state() const {
 std::shared_ptr<const Edition> ServedPart::edition() const {
   const std::scoped_lock lock(mutex_);
   if (!state_.edition) {
-    throw HttpError(HttpStatus::kUnavailable, state_.problem, "Retry-After: 1\r\n");
+    throw HttpError::passing(state_.problem);
   }
   return state_.edition;
 }
