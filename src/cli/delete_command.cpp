@@ -37,7 +37,7 @@ class DeleteCommand final : public Command {
             folder_, excerpt(id));
       }
     }
-    writer.commit();
+    writer.commit(job.runner());
     const uint64_t deleted = before - writer.documents();
     job.runner().totals().add("deleted", deleted);
     job.finish();

@@ -47,9 +47,9 @@ class IndexCommand final : public Command {
       writer.add(job.runner());
     } catch (const DuplicateId& fault) {
       if (job_.hadoop) throw;
-      throw with_places(fault, input_);
+      throw with_places(fault, input_, job_.run.threads);
     }
-    writer.commit();
+    writer.commit(job.runner());
     if (append_) {
       job.note(fmt::format("Replaced {}; the index now has {}",
                            format_count(job.runner().totals()[counter::kReplaced], "document"),

@@ -1,5 +1,7 @@
 #include "index/batch_postings.h"
 
+#include <limits>
+
 #include "index/stored_bytes.h"
 
 namespace thresher {
@@ -13,44 +15,34 @@ constexpr size_t kMostNarrow = 48;
 }  // namespace
 
 void BatchPostings::put(std::span<const Posting> postings, std::span<const uint32_t> lengths,
-                        std::span<const uint32_t> places, Bytes& payload) {
+                        std::span<const uint32_t> gaps, Bytes& payload) {
   const size_t size = postings.size();
-  numbers_.resize((3 * size) + places.size() + kChunkSize);  // The last chunk is packed whole.
-  numbers_.resize((3 * size) + places.size());
-  uint32_t* const numbers = numbers_.data();
-  uint32_t* const gaps = numbers + (3 * size);
-  // Flat loops, since one over each posting's positions would mispredict its end.
-  for (size_t index = 1; index < places.size(); ++index) {
-    gaps[index] = places[index] - places[index - 1] - 1;
-  }
-  size_t first = 0;
-  for (size_t index = 0; index < size; ++index) {
-    const auto [document, count] = postings[index];
-    numbers[index] = document;
-    numbers[size + index] = count;
-    numbers[(2 * size) + index] = lengths[document];
-    gaps[first] = places[first];
-    first += count;
-  }
-  put_numbers(payload);
-}
-
-void BatchPostings::put_numbers(Bytes& payload) {
-  const std::span<uint32_t> numbers = numbers_;
-  if (numbers.size() <= kMostNarrow) {
-    char* const begin = payload.extend(1 + (sizeof(Narrow) * numbers.size()));
-    char* out = store(begin, '\0');
-    uint32_t all = 0;
-    for (const uint32_t number : numbers) {
-      all |= number;
-      out = store(out, static_cast<Narrow>(number));
+  const size_t all = (3 * size) + gaps.size();
+  // Stores each number, as wide as `type` is, and returns all their bits.
+  const auto lay_out = [&]<class Number>(Number /*type*/, char* out) {
+    uint32_t bits = 0;
+    const auto set = [&](size_t index, uint32_t number) {
+      store(out + (index * sizeof(Number)), static_cast<Number>(number));
+      bits |= number;
+    };
+    for (size_t index = 0; index < size; ++index) {
+      const auto [document, count] = postings[index];
+      set(index, document);
+      set(size + index, count);
+      set((2 * size) + index, lengths[document]);
     }
-    if (all == static_cast<Narrow>(all)) return;
+    for (size_t index = 0; index < gaps.size(); ++index) set((3 * size) + index, gaps[index]);
+    return bits;
+  };
+  if (all <= kMostNarrow) {
+    char* const begin = payload.extend(1 + (sizeof(Narrow) * all));
+    if (lay_out(Narrow(), store(begin, '\0')) <= std::numeric_limits<Narrow>::max()) return;
     payload.truncate(begin);
   }
-  run_.resize(kMaxVarintSize + largest_run(numbers.size()) + kRunSlack);
-  run_.truncate(
-      pack_run(numbers.data(), numbers.size(), store_varint(run_.data(), numbers.size())));
+  numbers_.resize(all + kChunkSize);  // The last chunk is packed whole.
+  lay_out(uint32_t(), reinterpret_cast<char*>(numbers_.data()));
+  run_.resize(kMaxVarintSize + largest_run(all) + kRunSlack);
+  run_.truncate(pack_run(numbers_.data(), all, store_varint(run_.data(), all)));
   payload.append(run_);
 }
 

@@ -2,6 +2,8 @@
 
 #include <xxhash.h>
 
+#include "index/key_merger.h"
+
 namespace thresher {
 namespace {
 
@@ -99,7 +101,7 @@ void verify_index(const IndexReader& index) {
 
 uint64_t count_terms(const IndexReader& index) {
   uint64_t terms = 0;
-  for (KeyMerger keys(index.segments(), ""); keys.next();) {
+  for (KeyMerger keys(index.segments()); keys.next();) {
     terms += static_cast<uint64_t>(is_term(keys.key()));
   }
   return terms;

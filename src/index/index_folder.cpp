@@ -1,9 +1,8 @@
 #include "index/index_folder.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <future>
 #include <vector>
 
 #include "base/file_lock.h"
@@ -40,25 +39,34 @@ File lock_folder(const std::string& path) {
   throw Error("{}: another writer is changing this index; try again when it has finished", path);
 }
 
-// Has the disk start on each stretch as it is written, so that the sync has little to wait for.
+// Syncs what has been written while more is, so that the last sync has little to wait for. Merely
+// starting the writes would leave it all that the disk, or a virtual disk's host, has cached.
 class EagerSink final : public Sink {
  public:
   explicit EagerSink(File& file) : file_(file) {}
 
   void write(std::string_view bytes) override {
-    constexpr off_t kStretch = 2 * kMiB;
+    constexpr size_t kStretch = 2 * kMiB;
     file_.write(bytes);
-    written_ += static_cast<off_t>(bytes.size());
-    const off_t end = written_ / kStretch * kStretch;
-    if (end == started_) return;
-    sync_file_range(file_.descriptor(), started_, end - started_, SYNC_FILE_RANGE_WRITE);
-    started_ = end;
+    unsynced_ += bytes.size();
+    if (unsynced_ < kStretch) return;
+    if (sync_.valid() && sync_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+      return;
+    }
+    finish();
+    unsynced_ = 0;
+    sync_ = std::async(std::launch::async, [this] { file_.sync(); });
+  }
+
+  // Throws what the latest sync did, since the system reports a lost write only once.
+  void finish() {
+    if (sync_.valid()) sync_.get();
   }
 
  private:
   File& file_;
-  off_t written_ = 0;
-  off_t started_ = 0;
+  size_t unsynced_ = 0;
+  std::future<void> sync_;
 };
 
 }  // namespace
@@ -113,6 +121,7 @@ SegmentEntry IndexFolder::add_segment(const std::function<SegmentFile(Sink&)>& w
   OutputFiles files;
   EagerSink out(files.add(segment_path(path_, number), OutputFiles::Durability::kSynced));
   const SegmentFile file = write(out);
+  out.finish();
   files.commit();
   return {number, file};
 }

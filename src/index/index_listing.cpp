@@ -1,36 +1,10 @@
 #include "index/index_listing.h"
 
+#include "index/key_merger.h"
 #include "output/row_sink.h"
 
 namespace thresher {
 namespace {
-
-// A task lists the terms from `low` up to `high`, which is empty in the last.
-struct KeyRange {
-  std::string low;
-  std::string high;
-};
-
-// Cuts at the largest segment's keys, about every so many bytes of its postings.
-std::vector<KeyRange> all_ranges(const IndexReader& index) {
-  std::vector<KeyRange> ranges(1);
-  if (index.segments().empty()) return ranges;
-  const Segment& largest = *std::ranges::max(index.segments(), {}, [](const LiveSegment& live) {
-                              return live.file.bytes;
-                            }).segment;
-  const uint64_t step = std::max(128 * kKiB, largest.section(kPostingsSection).size() / 4096);
-  largest.reading([&] {
-    uint64_t next = step;
-    for (DictionaryCursor cursor(largest.dictionary(), ""); !cursor.at_end(); cursor.next()) {
-      largest.note_read(cursor.key().size());
-      if (cursor.entry().offset < next) continue;
-      next = cursor.entry().offset + step;
-      ranges.back().high = cursor.key();
-      ranges.push_back({std::string(cursor.key())});
-    }
-  });
-  return ranges;
-}
 
 // The ids of the first documents, as many as `memory` holds. Deleted ones are empty.
 StringList load_ids(const IndexReader& index, size_t memory) {
@@ -54,8 +28,7 @@ class RangeLister {
       : index_(index), ids_(ids), form_(form), writer_(form, task) {}
 
   void list(const KeyRange& range) {
-    for (KeyMerger keys(index_.segments(), range.low);
-         keys.next() && (range.high.empty() || keys.key() < range.high);) {
+    for (KeyMerger keys(index_.segments(), range); keys.next();) {
       if (!is_term(keys.key())) continue;
       begun_ = false;
       for (const KeyMerger::Holder& holder : keys.holders()) add(keys.key(), holder);
@@ -102,7 +75,7 @@ void list_postings(Runner& runner, const IndexReader& index, const PostingsOptio
   std::vector<KeyRange> ranges;
   StringList ids;
   if (options.terms.empty()) {
-    ranges = all_ranges(index);
+    ranges = key_ranges(index.segments());
     ids = load_ids(index, runner.free_memory() / 2);
   }
   for (const std::string& term :

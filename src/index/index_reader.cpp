@@ -83,18 +83,24 @@ Names DocumentReader::names(DocumentNumber number) {
       [&] { return Names::read(names_.record(segment.names(), address.document)); });
 }
 
-Document DocumentReader::document(DocumentNumber number) {
-  const auto [id, title, url] = names(number);
-  Document document{std::string(id), std::string(title), std::string(url)};
-  if (!index_.settings().stores_text) return document;
+const Document& DocumentReader::document(DocumentNumber number) {
+  const Names stored = names(number);
+  document_.id = stored.id;
+  document_.title = stored.title;
+  document_.url = stored.url;
+  if (!index_.settings().stores_text) return document_;
   const IndexReader::Address address = index_.address_of(number);
   const Segment& segment = *index_.segments()[address.segment].segment;
+  std::vector<std::string>& fields = document_.fields;
+  size_t count = 0;
   segment.reading([&] {
     for (ByteReader reader(texts_.record(segment.texts(), address.document)); !reader.empty();) {
-      document.fields.emplace_back(reader.string());
+      if (count == fields.size()) fields.emplace_back();
+      fields[count++] = reader.string();
     }
   });
-  return document;
+  fields.resize(count);
+  return document_;
 }
 
 }  // namespace thresher

@@ -82,14 +82,15 @@ class DocumentReader {
  public:
   explicit DocumentReader(const IndexReader& index) : index_(index) {}
 
-  // Valid until the next call of either method.
+  // Each result is valid until the next call of either method.
   Names names(DocumentNumber number);
-  Document document(DocumentNumber number);
+  const Document& document(DocumentNumber number);
 
  private:
   const IndexReader& index_;
   StoreReader names_;
   StoreReader texts_;
+  Document document_;
 };
 
 }  // namespace thresher

@@ -135,12 +135,13 @@ void IndexWriter::settle_deletions() {
   removed_.resize(segments_.size());
 }
 
-void IndexWriter::commit() {
+void IndexWriter::commit(Runner& runner) {
   settle_deletions();
   while (const std::optional<SegmentRange> range = next_merge(segments_)) {
     const auto first = segments_.begin() + static_cast<ptrdiff_t>(range->first);
     const SegmentEntry merged = folder_.add_segment([&](Sink& out) {
-      return merge_segments({first, range->count}, settings_.stores_text, out, folder_.path());
+      return merge_segments(runner, {first, range->count}, settings_.stores_text, out,
+                            folder_.path());
     });
     *first = open_segments(folder_.path(), {merged})[0];
     segments_.erase(first + 1, first + static_cast<ptrdiff_t>(range->count));
@@ -149,9 +150,9 @@ void IndexWriter::commit() {
   folder_.commit({settings_, {segments_.begin(), segments_.end()}});
 }
 
-DuplicateId with_places(const DuplicateId& fault, const InputOptions& input) {
+DuplicateId with_places(const DuplicateId& fault, const InputOptions& input, size_t threads) {
   if (!std::ranges::all_of(input.paths, can_read_twice)) return fault;
-  const std::unique_ptr<Source> source = open_files(input);
+  const std::unique_ptr<Source> source = open_files(input, {}, threads);
   std::array<std::string, 2> places;
   uint64_t first = 0;
   for (std::unique_ptr<Chunk> chunk; places[1].empty() && (chunk = source->next(kMiB));) {

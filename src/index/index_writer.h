@@ -41,7 +41,7 @@ class IndexWriter {
   // False if no document has this id.
   bool remove(std::string_view id);
   // Merges what is due, and makes the changes durable.
-  void commit();
+  void commit(Runner& runner);
 
  private:
   uint64_t remove_replaced(const Segment& added);
@@ -55,6 +55,6 @@ class IndexWriter {
 
 // The same fault, with the places of its two records. It reads `input` again to find them, and
 // leaves the numbers if that cannot be done.
-DuplicateId with_places(const DuplicateId& fault, const InputOptions& input);
+DuplicateId with_places(const DuplicateId& fault, const InputOptions& input, size_t threads);
 
 }  // namespace thresher

@@ -37,32 +37,4 @@ std::vector<LiveSegment> open_segments(const std::string& folder, std::vector<Se
   return segments;
 }
 
-KeyMerger::KeyMerger(std::span<const LiveSegment> segments, std::string_view from)
-    : segments_(segments) {
-  for (const LiveSegment& live : segments) {
-    live.segment->reading([&] { cursors_.emplace_back(live.segment->dictionary(), from); });
-  }
-}
-
-// An index has few segments, so a heap would gain nothing.
-bool KeyMerger::next() {
-  holders_.clear();
-  for (size_t index = 0; index < cursors_.size(); ++index) {
-    const DictionaryCursor& cursor = cursors_[index];
-    if (cursor.at_end()) continue;
-    const int order =
-        holders_.empty() ? 0 : cursor.key().compare(cursors_[holders_[0].segment].key());
-    if (order < 0) holders_.clear();
-    if (order <= 0) holders_.push_back({index, cursor.entry()});
-  }
-  if (holders_.empty()) return false;
-  key_ = cursors_[holders_[0].segment].key();
-  for (const Holder& holder : holders_) {
-    const Segment& segment = *segments_[holder.segment].segment;
-    segment.reading([&] { cursors_[holder.segment].next(); });
-    segment.note_read(key_.size());
-  }
-  return true;
-}
-
 }  // namespace thresher

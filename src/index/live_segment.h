@@ -47,28 +47,4 @@ struct LiveSegment : SegmentEntry {
 std::vector<LiveSegment> open_segments(const std::string& folder, std::vector<SegmentEntry> entries,
                                        std::span<const LiveSegment> open = {});
 
-// Walks the keys of several segments together, in byte order.
-class KeyMerger {
- public:
-  struct Holder {
-    size_t segment;  // Its index.
-    DictionaryEntry entry;
-  };
-
-  // Starts before the first key that is not before `from`.
-  KeyMerger(std::span<const LiveSegment> segments, std::string_view from);
-
-  // False at the end.
-  bool next();
-  const std::string& key() const { return key_; }
-  // In the order of their segments.
-  std::span<const Holder> holders() const { return holders_; }
-
- private:
-  std::span<const LiveSegment> segments_;
-  std::vector<DictionaryCursor> cursors_;
-  std::string key_;
-  std::vector<Holder> holders_;
-};
-
 }  // namespace thresher

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "index/position_inverter.h"
 #include "output/row_sink.h"
 #include "weights/term_blocks.h"
 #include "weights/term_counter.h"
@@ -26,43 +27,46 @@ class PostingsMapper final : public Mapper {
   void map(Batch batch, Task& task) override {
     trim_vocabulary(analyser_, task);
     ids_.clear();
+    places_.clear();
+    first_places_.clear();
     for (const Record& record : batch) {
+      first_places_.push_back(places_.size());
       add(record);
       inverter_.end_document();
       ids_.push_back(record.id);
     }
-    const InvertedBatch counts = inverter_.finish(analyser_.vocabulary());
+    const PositionedBatch inverted = inverter_.finish(analyser_.vocabulary());
+    const InvertedBatch& counts = inverted.counts;
     count_tokens(counts, analyser_, task);
 
-    size_t next_place = 0;
     emit_terms(counts, task, plan_.terms, [&](size_t rank, Bytes& payload) {
       const bool wanted = plan_.options.terms.empty() ||
                           std::ranges::binary_search(plan_.wanted, counts.terms[rank]);
-      for (const auto [document, count] : counts.postings_of(rank)) {
-        if (wanted) {
-          put_string(payload, ids_[document]);
-          put_varint(payload, count);
-        }
-        if (wanted && plan_.form.places) {
-          for (const uint32_t place : counts.places.subspan(next_place, count))
-            put_varint(payload, place);
-        }
-        next_place += count;
-      }
+      if (wanted) put_postings(counts.postings_of(rank), inverted.gaps_of(rank).data(), payload);
       return wanted;
     });
   }
 
  private:
+  void put_postings(std::span<const Posting> postings, const uint32_t* gaps, Bytes& payload) const {
+    for (const auto [document, count] : postings) {
+      put_string(payload, ids_[document]);
+      put_varint(payload, count);
+      if (!plan_.form.places) continue;
+      size_t token = first_places_[document];
+      for (uint32_t left = count; left > 0; --left, ++token) {
+        put_varint(payload, places_[token += *gaps++]);
+      }
+    }
+  }
+
   void add(const Record& record) {
-    const Vocabulary& vocabulary = analyser_.vocabulary();
     uint32_t field_start = 0;
     for (const std::string_view field : record.fields) {
       if (plan_.form.places) {
         field_start += add_with_places(field, field_start) + 1;
       } else {
-        analyser_.for_terms(
-            field, [&](std::span<const TermId> terms) { inverter_.add(terms, vocabulary); });
+        analyser_.for_terms(field, [this](std::span<const TermId> terms) { inverter_.add(terms); });
       }
     }
   }
@@ -74,7 +78,6 @@ class PostingsMapper final : public Mapper {
     size_t line_end = plan_.line_offsets() ? field.find('\n') : std::string_view::npos;
     analyser_.for_tokens(field, [&](std::span<const Token> tokens) {
       terms_.clear();
-      places_.clear();
       for (const Token& token : tokens) {
         for (; line_end < token.source.begin; line_end = field.find('\n', line_begin)) {
           line_begin = line_end + 1;
@@ -86,17 +89,18 @@ class PostingsMapper final : public Mapper {
         }
         ++position;
       }
-      inverter_.add(terms_, places_, analyser_.vocabulary());
+      inverter_.add(terms_);
     });
     return plan_.line_offsets() ? static_cast<uint32_t>(field.size()) : position;
   }
 
   const Plan& plan_;
   Analyser analyser_;
-  Inverter inverter_;
+  PositionInverter inverter_;
   StringList ids_;
   Buffer<TermId> terms_;
-  Buffer<uint32_t> places_;
+  Buffer<uint32_t> places_;      // Of each token of the batch.
+  Buffer<size_t> first_places_;  // By document.
 };
 
 class PostingsReducer final : public Reducer {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "index/spool.h"
@@ -20,15 +21,24 @@ class StoreEncoder {
   explicit StoreEncoder(size_t block_size) : block_size_(block_size) {}
 
   void add(std::string_view record, Bytes& out);
+  // Adds the record that put_string would make of each in turn.
+  void add_strings(std::span<const std::string_view> strings, Bytes& out);
+  // Adds the record that is all of a stored block, without unpacking it. False, and nothing is
+  // done, if it is too short to have a block to itself here.
+  bool add_block(std::string_view block, Bytes& out);
   // Passes on the unfinished block as records. The next run may be from anywhere.
   void end_run(Bytes& out);
   // Compresses the unfinished block. What is added next is known to start one.
   void end_block(Bytes& out);
 
  private:
+  size_t begin_record(size_t size, Bytes& out);
+  void end_record(size_t begin, Bytes& out);
+
   size_t block_size_;
   bool knows_start_ = false;
   Bytes block_;
+  Bytes packed_;
   uint32_t records_ = 0;
 };
 
@@ -56,11 +66,19 @@ class StoreWriter final : public Sink {
   StoreBlock next_{};
 };
 
+// Throws DamagedData.
 struct Store {
+  struct Block {
+    std::string_view bytes;  // As stored.
+    uint32_t first = 0;      // Its records.
+    uint32_t end = 0;
+  };
+
   std::string_view blocks;
   StoredArray<StoreBlock> table;  // With an entry for the end.
 
   uint32_t size() const { return table[table.size() - 1].first_record; }
+  Block block_of(uint32_t record) const;
 };
 
 // Keeps the latest block, so it is quickest when records ascend. Throws DamagedData.
@@ -70,11 +88,12 @@ class StoreReader {
   std::string_view record(const Store& store, uint32_t number);
 
  private:
+  void unpack(const Store& store, uint32_t number);
+
   const Store* store_ = nullptr;
+  Store::Block stored_;
   Bytes block_;
-  uint32_t first_ = 0;
-  uint32_t end_ = 0;
-  uint32_t next_ = 0;
+  uint32_t next_ = 0;  // The record that reader_ is at.
   ByteReader reader_{{}};
 };
 

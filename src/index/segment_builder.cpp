@@ -1,19 +1,16 @@
 #include "index/segment_builder.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "formats/faults.h"
 #include "index/batch_postings.h"
 #include "index/placed_tokens.h"
+#include "index/position_inverter.h"
 #include "weights/term_blocks.h"
 #include "weights/term_counter.h"
 
 namespace thresher {
 namespace {
-
-enum MapOutput : uint8_t { kTextsOut, kNamesOut, kLengthsOut };
-enum ReduceOutput : uint8_t { kPostingsOut, kDictionaryOut };
 
 // An id's payload.
 struct IdPlace {
@@ -57,8 +54,8 @@ class DocumentMapper final : public Mapper {
       ids_.push_back(record.id);
       id_places_.push_back({{static_cast<uint32_t>(lengths_.size()), record.id_is_place},
                             static_cast<uint32_t>(&record - batch.data())});
-      lengths_.push_back(invert(record));
       keep(record, task);
+      lengths_.push_back(invert(record));
     }
     names_.end_run(task.output(kNamesOut));
     texts_.end_run(task.output(kTextsOut));
@@ -75,14 +72,10 @@ class DocumentMapper final : public Mapper {
   // Returns the document's length.
   uint32_t invert(const Record& record) {
     Vocabulary& vocabulary = analyser_.vocabulary();
-    uint32_t position = 0;
     uint32_t length = 0;
     const auto add = [&](std::span<const TermId> terms, size_t stop_words) {
-      places_.resize(terms.size());
-      std::iota(places_.begin(), places_.end(), position);
-      position += static_cast<uint32_t>(terms.size());
       length += static_cast<uint32_t>(terms.size() - stop_words);
-      inverter_.add(terms, places_, vocabulary);
+      inverter_.add(terms);
     };
     for (const std::string_view& field : record.fields) {
       if (&field != record.fields.data()) add(std::array{vocabulary.intern(kFieldBreak)}, 1);
@@ -104,10 +97,7 @@ class DocumentMapper final : public Mapper {
     record_.clear();
     Names{record.id, record.title, record.url}.put(record_);
     names_.add(view(record_), task.output(kNamesOut));
-    if (!plan_.settings.stores_text) return;
-    record_.clear();
-    for (const std::string_view field : record.fields) put_string(record_, field);
-    texts_.add(view(record_), task.output(kTextsOut));
+    if (plan_.settings.stores_text) texts_.add_strings(record.fields, task.output(kTextsOut));
   }
 
   void emit_ids(Origin origin, Task& task) {
@@ -124,28 +114,27 @@ class DocumentMapper final : public Mapper {
   }
 
   void emit_postings(Task& task) {
-    const InvertedBatch inverted = inverter_.finish(analyser_.vocabulary());
+    const PositionedBatch inverted = inverter_.finish(analyser_.vocabulary());
     uint64_t total_length = 0;
     for (const uint32_t length : lengths_) total_length += length;
     task.counters().add(counter::kTokens, total_length);
     analyser_.report(task.counters());
 
-    const size_t usual_size = (4 * inverted.postings.size()) + inverted.places.size();
-    const uint32_t* next_place = inverted.places.data();
-    emit_terms(inverted, task, plan_.keys, [&](size_t rank, Bytes& payload) {
+    constexpr size_t kAhead = 8;
+    const std::span<const std::string_view> terms = inverted.counts.terms;
+    const size_t usual_size = (4 * inverted.counts.postings.size()) + inverted.gaps.size();
+    emit_terms(inverted.counts, task, plan_.keys, [&](size_t rank, Bytes& payload) {
       if (rank == 0) payload.reserve(std::min(usual_size, task.memory_share() / 4));
-      const std::span<const Posting> postings = inverted.postings_of(rank);
-      size_t positions = 0;
-      for (const Posting& posting : postings) positions += posting.count;
-      const std::span places(std::exchange(next_place, next_place + positions), positions);
-      postings_.put(postings, lengths_, places, payload);
+      // The terms' bytes lie all over the vocabulary.
+      if (rank + kAhead < terms.size()) __builtin_prefetch(terms[rank + kAhead].data());
+      postings_.put(inverted.counts.postings_of(rank), lengths_, inverted.gaps_of(rank), payload);
       return true;
     });
   }
 
   const Plan& plan_;
   Analyser analyser_;
-  Inverter inverter_;
+  PositionInverter inverter_;
   BatchPostings postings_;
   StoreEncoder names_{kNameBlockSize};
   StoreEncoder texts_{kTextBlockSize};
@@ -154,7 +143,6 @@ class DocumentMapper final : public Mapper {
   Buffer<IdPlace> id_places_;
   Buffer<uint32_t> lengths_;
   Buffer<TermId> terms_;
-  Buffer<uint32_t> places_;
   Buffer<Token> room_;
   Bytes record_;
 };
@@ -220,12 +208,11 @@ SegmentFile build_segment(Runner& runner, const IndexSettings& settings, Sink& o
   SegmentWriter writer(out, scratch_folder);
   const std::unique_ptr<Shuffle> keys = runner.make_shuffle();
   Plan plan{settings, *keys};
-  const StageResult mapped =
-      runner.map({.name = "inverting",
-                  .make_mapper = maker<DocumentMapper>(plan),
-                  .outputs = {&writer.texts(), &writer.names(), &writer.lengths()},
-                  .expansion = 32,
-                  .feeds = keys.get()});
+  const StageResult mapped = runner.map({.name = "inverting",
+                                         .make_mapper = maker<DocumentMapper>(plan),
+                                         .outputs = writer.document_outputs(),
+                                         .expansion = 32,
+                                         .feeds = keys.get()});
   BatchCounts total{};
   for (ByteReader reader(view(mapped.shared)); !reader.empty();) {
     const auto batch = reader.fixed<BatchCounts>();
@@ -237,7 +224,7 @@ SegmentFile build_segment(Runner& runner, const IndexSettings& settings, Sink& o
   plan.pivot = writer.pivot();
   runner.reduce(*keys, {.name = "writing",
                         .make_reducer = maker<KeyReducer>(plan),
-                        .outputs = {&writer.postings(), &writer.dictionary()}});
+                        .outputs = writer.key_outputs()});
   runner.totals().add(counter::kTerms, writer.terms());
   return writer.finish();
 }

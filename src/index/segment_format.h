@@ -14,9 +14,10 @@ namespace thresher {
 
 inline constexpr FileKind kSegmentFile = {"THRSEGMT", 1, "index segment"};
 
-// Names are read for every result, and text only for those that are shown.
+// Names are read for every result, and text only for those that are shown. A read unpacks a whole
+// block: at four times this size, text is a tenth smaller and takes four times as long.
 inline constexpr size_t kNameBlockSize = 512;
-inline constexpr size_t kTextBlockSize = 16 * kKiB;
+inline constexpr size_t kTextBlockSize = 4 * kKiB;
 
 // In the order of the file.
 enum Section : uint8_t {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "index/dictionary.h"
 #include "index/record_store.h"
@@ -23,22 +24,23 @@ struct SegmentFile {
   }
 };
 
+// The streams of the documents: pieces from StoreEncoders, and a uint32_t for each document. An
+// index without text leaves the first empty.
+enum DocumentOutput : uint8_t { kTextsOut, kNamesOut, kLengthsOut };
+// The streams of the keys: from a PostingsEncoder, and for a DictionaryWriter.
+enum KeyOutput : uint8_t { kPostingsOut, kDictionaryOut };
+
 // Assembles a segment from ordered streams, front to back: first those of the documents, then
 // those of the keys. The two large ones go straight to `out`, and the others wait in spools.
 class SegmentWriter {
  public:
   SegmentWriter(Sink& out, const std::string& scratch_folder);
 
-  // Pieces from StoreEncoders. An index without text sends none to texts().
-  Sink& texts() { return texts_; }
-  Sink& names() { return names_; }
-  // A uint32_t for each document.
-  Sink& lengths() { return lengths_; }
+  std::vector<Sink*> document_outputs() { return {&texts_, &names_, &lengths_}; }
   void end_documents(uint64_t documents, uint64_t total_length);
   float pivot() const;
 
-  Sink& postings() { return frame_; }
-  Sink& dictionary() { return dictionary_; }
+  std::vector<Sink*> key_outputs() { return {&frame_, &dictionary_}; }
   uint64_t terms() const { return dictionary_.terms(); }
   SegmentFile finish();
 

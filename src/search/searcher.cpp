@@ -5,7 +5,10 @@
 namespace thresher {
 
 Searcher::Searcher(std::shared_ptr<const IndexReader> index)
-    : index_(std::move(index)), analyser_(index_->settings()), documents_(*index_) {}
+    : index_(std::move(index)),
+      analyser_(index_->settings()),
+      documents_(*index_),
+      highlighter_(analyser_.analyser()) {}
 
 SearchResults Searcher::search(std::string_view text, const SearchOptions& options) {
   const auto start = std::chrono::steady_clock::now();
@@ -18,17 +21,15 @@ SearchResults Searcher::search(std::string_view text, const SearchOptions& optio
       std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count());
   if (options.count) results.count = plan.count();
 
-  std::optional<Highlighter> highlighter;
-  if (options.snippets && index_->settings().stores_text) {
-    highlighter.emplace(query, analyser_.analyser(), interests_);
-  }
-  results.hits.reserve(ranking.size() - std::min<size_t>(ranking.size(), options.offset));
-  for (size_t rank = options.offset; rank < ranking.size(); ++rank) {
+  const bool snippets = options.snippets && index_->settings().stores_text;
+  if (snippets) highlighter_.look_for(query);
+  const auto shown = std::span(ranking).subspan(std::min<size_t>(ranking.size(), options.offset));
+  results.hits.reserve(shown.size());
+  for (const auto [number, score] : shown) {
     options.deadline.check();
-    const auto [number, score] = ranking[rank];
     const auto [id, title, url] = documents_.names(number);
     results.hits.push_back({number, score, std::string(id), std::string(title), std::string(url)});
-    if (highlighter) add_snippet(*highlighter, options.snippet_size, results.hits.back());
+    if (snippets) add_snippet(options.snippet_size, results.hits.back());
     if (options.explain) results.hits.back().explanation = plan.explain(number);
   }
   return results;
@@ -36,15 +37,16 @@ SearchResults Searcher::search(std::string_view text, const SearchOptions& optio
 
 MarkedDocument Searcher::marked(DocumentNumber number, std::string_view text, bool syntax) {
   const Query query = parse_query(text, syntax, analyser_);
-  Document document = documents_.document(number);
-  if (query.empty()) return {std::move(document)};
-  Highlighter highlighter(query, analyser_.analyser(), interests_);
-  const Marks marks = marks_in(document, highlighter);
-  return {std::move(document), joined_ranges(marks.text), joined_ranges(marks.title)};
+  const Document& document = documents_.document(number);
+  if (query.empty()) return {document};
+  highlighter_.look_for(query);
+  const Marks& marks = marks_in(document);
+  return {document, joined_ranges(marks.text), joined_ranges(marks.title)};
 }
 
-Searcher::Marks Searcher::marks_in(const Document& document, Highlighter& highlighter) const {
-  Marks marks;
+const Searcher::Marks& Searcher::marks_in(const Document& document) {
+  marks_.text.clear();
+  marks_.title.clear();
   uint32_t offset = 0;
   for (const std::string& field : document.fields) {
     if (!analyser_.accepts(field)) {
@@ -53,18 +55,18 @@ Searcher::Marks Searcher::marks_in(const Document& document, Highlighter& highli
           index_->folder());
     }
     if (document.starts_with_title() && &field == document.fields.data()) {
-      highlighter.mark(field, 0, marks.title);
+      highlighter_.mark(field, 0, marks_.title);
     } else {
-      highlighter.mark(field, offset, marks.text);
+      highlighter_.mark(field, offset, marks_.text);
       offset += static_cast<uint32_t>(field.size()) + 1;
     }
   }
-  return marks;
+  return marks_;
 }
 
-void Searcher::add_snippet(Highlighter& highlighter, uint32_t size, SearchHit& hit) {
-  const Document document = documents_.document(hit.number);
-  const Marks marks = marks_in(document, highlighter);
+void Searcher::add_snippet(uint32_t size, SearchHit& hit) {
+  const Document& document = documents_.document(hit.number);
+  const Marks& marks = marks_in(document);
   hit.highlights = joined_ranges(marks.text);
   hit.title_highlights = joined_ranges(marks.title);
   // A snippet shows why the document was found, and that may be its title alone.

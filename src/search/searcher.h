@@ -57,6 +57,8 @@ struct MarkedDocument {
 class Searcher {
  public:
   explicit Searcher(std::shared_ptr<const IndexReader> index);
+  Searcher(const Searcher&) = delete;
+  Searcher& operator=(const Searcher&) = delete;
 
   const std::shared_ptr<const IndexReader>& index() const { return index_; }
 
@@ -71,13 +73,15 @@ class Searcher {
     std::vector<Mark> title;
   };
 
-  Marks marks_in(const Document& document, Highlighter& highlighter) const;
-  void add_snippet(Highlighter& highlighter, uint32_t size, SearchHit& hit);
+  // Valid until the next call.
+  const Marks& marks_in(const Document& document);
+  void add_snippet(uint32_t size, SearchHit& hit);
 
   std::shared_ptr<const IndexReader> index_;
   QueryAnalyser analyser_;
   DocumentReader documents_;
-  Highlighter::Interests interests_;
+  Highlighter highlighter_;
+  Marks marks_;
 };
 
 }  // namespace thresher

@@ -24,13 +24,6 @@ void Inverter::add(std::span<const TermId> terms, const Vocabulary& vocabulary) 
   length_ += static_cast<uint32_t>(terms.size());
 }
 
-void Inverter::add(std::span<const TermId> terms, std::span<const uint32_t> places,
-                   const Vocabulary& vocabulary) {
-  add(terms, vocabulary);
-  tokens_.append(terms);
-  token_places_.append(places);
-}
-
 void Inverter::end_document() {
   const auto document = static_cast<uint32_t>(document_lengths_.size());
   TermState* const states = states_.data();
@@ -44,43 +37,23 @@ void Inverter::end_document() {
 }
 
 InvertedBatch Inverter::finish(const Vocabulary& vocabulary) {
-  rank_terms(vocabulary);
+  ranked_.rank(vocabulary, states_.size(), entries_.size(),
+               [this](TermId term) { return states_[number(term)].documents != 0; });
   sort_postings();
-  sort_places();
-  for (const TermId term : seen_) states_[number(term)] = {};
+  for (const TermId term : ranked_.ids()) states_[number(term)] = {};
   std::swap(lengths_, document_lengths_);
   document_lengths_.clear();
   document_begin_ = 0;
   entries_.clear();
-  tokens_.clear();
-  token_places_.clear();
-  return {terms_, ids_, begins_, postings_, places_, lengths_};
-}
-
-void Inverter::rank_terms(const Vocabulary& vocabulary) {
-  seen_.resize(std::min(states_.size(), entries_.size()) + 1);
-  TermId* seen_end = seen_.data();
-  for (uint32_t id = 0; id < states_.size(); ++id) {
-    *seen_end = TermId{id};
-    seen_end += static_cast<int>(states_[id].documents != 0);
-  }
-  seen_.truncate(seen_end);
-  terms_.resize(seen_.size());
-  for (size_t index = 0; index < seen_.size(); ++index) terms_[index] = vocabulary[seen_[index]];
-
-  const std::span<const uint32_t> order = sorter_.sort(terms_);
-  ids_.resize(order.size());
-  for (size_t rank = 0; rank < order.size(); ++rank) {
-    ids_[rank] = seen_[order[rank]];
-    terms_[rank] = vocabulary[ids_[rank]];
-  }
+  return {ranked_.terms(), ranked_.ids(), begins_, postings_, lengths_};
 }
 
 void Inverter::sort_postings() {
-  begins_.resize(ids_.size() + 1);
+  const std::span<const TermId> ids = ranked_.ids();
+  begins_.resize(ids.size() + 1);
   begins_[0] = 0;
-  for (size_t rank = 0; rank < ids_.size(); ++rank) {
-    TermState& state = states_[number(ids_[rank])];
+  for (size_t rank = 0; rank < ids.size(); ++rank) {
+    TermState& state = states_[number(ids[rank])];
     state.next = begins_[rank];
     begins_[rank + 1] = state.next + state.documents;
   }
@@ -91,25 +64,6 @@ void Inverter::sort_postings() {
   scatter(
       entries_.size(), [=](size_t index) { return states[number(entries[index].term)].next++; },
       [=](size_t index, uint32_t place) { postings[place] = entries[index].posting; });
-}
-
-void Inverter::sort_places() {
-  places_.resize(tokens_.size());
-  if (tokens_.empty()) return;
-  uint32_t begin = 0;
-  for (size_t rank = 0; rank < ids_.size(); ++rank) {
-    states_[number(ids_[rank])].next = begin;
-    for (uint32_t index = begins_[rank]; index < begins_[rank + 1]; ++index) {
-      begin += postings_[index].count;
-    }
-  }
-  uint32_t* const places = places_.data();
-  TermState* const states = states_.data();
-  const TermId* const tokens = tokens_.data();
-  const uint32_t* const token_places = token_places_.data();
-  scatter(
-      tokens_.size(), [=](size_t index) { return states[number(tokens[index])].next++; },
-      [=](size_t index, uint32_t place) { places[place] = token_places[index]; });
 }
 
 }  // namespace thresher

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/buffer.h"
-#include "base/string_sorter.h"
+#include "text/ranked_terms.h"
 #include "text/vocabulary.h"
 
 namespace thresher {
@@ -21,7 +21,6 @@ struct InvertedBatch {
   std::span<const TermId> ids;        // Of each term.
   std::span<const uint32_t> begins;   // Of each term's postings, and the end of the last.
   std::span<const Posting> postings;  // By term, then by document.
-  std::span<const uint32_t> places;   // If given: `count` for each posting, in the same order.
   std::span<const uint32_t> lengths;  // The number of terms added to each document.
 
   std::span<const Posting> postings_of(size_t rank) const {
@@ -35,9 +34,6 @@ class Inverter {
  public:
   // Adds to the current document. `vocabulary` is the one that the ids come from.
   void add(std::span<const TermId> terms, const Vocabulary& vocabulary);
-  // The same with a number for each term, such as its position. Use one form for a whole batch.
-  void add(std::span<const TermId> terms, std::span<const uint32_t> places,
-           const Vocabulary& vocabulary);
   void end_document();
 
   // Ends the batch. The result is valid until this or `vocabulary` next changes.
@@ -53,9 +49,7 @@ class Inverter {
     Posting posting;
   };
 
-  void rank_terms(const Vocabulary& vocabulary);
   void sort_postings();
-  void sort_places();
 
   // The batch as it is added.
   Buffer<TermState> states_;   // By id; all zero between batches.
@@ -63,17 +57,11 @@ class Inverter {
   size_t document_begin_ = 0;  // The current document's first entry.
   Buffer<uint32_t> document_lengths_;
   uint32_t length_ = 0;
-  Buffer<TermId> tokens_;
-  Buffer<uint32_t> token_places_;
 
   // The result.
-  StringSorter sorter_;
-  Buffer<TermId> seen_;
-  Buffer<std::string_view> terms_;
-  Buffer<TermId> ids_;
+  RankedTerms ranked_;
   Buffer<uint32_t> begins_;
   Buffer<Posting> postings_;
-  Buffer<uint32_t> places_;
   Buffer<uint32_t> lengths_;
 };
 

@@ -20,8 +20,8 @@ class KeptCounts {
   // Holds on to nothing in `bytes`.
   void decode(std::string_view bytes);
 
-  // Without ids and places, and without terms unless they were kept.
-  InvertedBatch counts() const { return {terms_, {}, begins_, postings_, {}, lengths_}; }
+  // Without ids, and without terms unless they were kept.
+  InvertedBatch counts() const { return {terms_, {}, begins_, postings_, lengths_}; }
   std::span<const std::string_view> document_ids() const { return ids_; }
 
  private:

@@ -239,3 +239,29 @@ def test_the_ceiling_holds_and_changes_no_byte():
     rewrite = ("index", parts[0], "-o", "ix", "--append", "--memory", "128M")
     assert peak_memory(*rewrite) <= 128
     assert facts("ix")["deleted"] == "0"
+
+
+def test_a_merge_in_many_tasks_gives_the_bytes_of_a_fresh_segment():
+    texts = random_texts(6000, words=600)
+    run("index", write("all.jsonl", texts), "-o", "ix")
+    gone = list(texts)[::9]
+    run("delete", "ix", *gone, "--threads", 3)
+    for key in gone:
+        del texts[key]
+    run("index", write("left.jsonl", texts), "-o", "fresh")
+    merged = files("ix")["thresher-2.segment"]
+    assert len(merged) > 6 << 20
+    assert merged == files("fresh")["thresher-1.segment"]
+
+
+@pytest.mark.slow
+@measures_memory
+def test_a_document_of_a_sixth_of_the_ceiling_fits():
+    with open("large.txt", "w") as large:
+        for number in range(380_000):
+            large.write(f"#define REGISTER_{number % 5000}__FIELD_{number % 7}_MASK {0:>#24x}\n")
+    Path("small.txt").write_text("field")
+    assert Path("large.txt").stat().st_size > (128 << 20) / 6
+    assert peak_memory("index", "large.txt", "small.txt", "-o", "ix", "--memory", "128M") <= 128
+    assert peak_memory("delete", "ix", "small.txt", "--memory", "128M") <= 128
+    assert rows("postings", "ix", "--term", "field")[0]["count"] == 380_000

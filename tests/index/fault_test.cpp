@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <set>
@@ -235,7 +236,7 @@ class Faults : public testing::Test {
 
   static void expect_next_write_tidies(const std::string& folder) {
     const WithoutSyncs quick;
-    IndexWriter(folder, WriteMode::kAppend).commit();
+    commit(IndexWriter(folder, WriteMode::kAppend));
     EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}),
               1 + IndexReader(folder).segments().size());
   }
@@ -263,7 +264,7 @@ TEST_F(Faults, DeletionThatRewrites) {
   expect_atomic(2, [](const std::string& folder) {
     IndexWriter writer(folder, WriteMode::kChange);
     for (const char* id : {"d1", "d2", "d3", "d40"}) writer.remove(id);
-    writer.commit();
+    commit(writer);
   });
 }
 
@@ -271,8 +272,32 @@ TEST_F(Faults, Replacement) {
   expect_atomic(2, [](const std::string& folder) {
     IndexWriter writer(folder, WriteMode::kReplace);
     add_documents(writer, numbered(100, 3));
-    writer.commit();
+    commit(writer);
   });
+}
+
+// The system reports a lost write to one sync only, and a large segment has several.
+TEST(EarlySync, ItsFailureStopsTheWrite) {
+  class FirstSyncFails final : public FileSystem {
+   public:
+    void sync(int /*descriptor*/, const std::string& /*path*/) override {
+      if (!has_failed_.exchange(true)) throw Error("lost");
+    }
+
+   private:
+    std::atomic<bool> has_failed_ = false;
+  };
+  const ScratchFolder scratch;
+  IndexFolder folder(scratch / "index", true);
+  FirstSyncFails disk;
+  replace_file_system(&disk);
+  EXPECT_THROW(folder.add_segment([](Sink& out) {
+    out.write(std::string(8 * kMiB, 'x'));
+    return SegmentFile();
+  }),
+               Error);
+  replace_file_system(nullptr);
+  EXPECT_TRUE(fs::is_empty(scratch / "index"));
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ TEST_F(Index, AMergeGivesTheBytesOfAFreshSegment) {
       kept.push_back(documents[number]);
     }
   }
-  writer.commit();
+  commit(writer);
   append(scratch / "fresh", kept);
   EXPECT_TRUE(only_segment(folder) == only_segment(scratch / "fresh"));
 }
@@ -98,7 +98,7 @@ TEST_F(Index, AReaderKeepsItsCommitAndReopensCheaply) {
   EXPECT_THROW(DocumentReader(*current).document(DocumentNumber{5}), Error);
   EXPECT_THROW(DocumentReader(*current).document(DocumentNumber{101}), Error);
 
-  IndexWriter(folder, WriteMode::kReplace).commit();
+  commit(IndexWriter(folder, WriteMode::kReplace));
   EXPECT_EQ(old.reopened()->documents(), 0);
   EXPECT_EQ(listing_of(old).size(), 100);
 }

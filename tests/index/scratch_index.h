@@ -93,11 +93,16 @@ inline void add_documents(IndexWriter& writer, const TestDocuments& documents,
   writer.add(runner);
 }
 
+void commit(auto&& writer) {
+  LocalRunner runner({.threads = 2, .memory = kGiB});
+  writer.commit(runner);
+}
+
 inline void append(const std::string& folder, const TestDocuments& documents,
                    size_t batch_bytes = kMiB) {
   IndexWriter writer(folder, WriteMode::kAppend);
   add_documents(writer, documents, batch_bytes);
-  writer.commit();
+  commit(writer);
 }
 
 // Each document's id and text, in order.

@@ -44,7 +44,7 @@ class Ranking : public testing::TestWithParam<uint32_t> {
       EXPECT_TRUE(writer.remove(id));
       forget(id);
     }
-    writer.commit();
+    commit(writer);
   }
 
   void check_queries(int count) {
