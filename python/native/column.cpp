@@ -38,7 +38,8 @@ uint64_t rough_size(PyObject* value) {
   }
 }
 
-// Adds nothing unless every element is ASCII, not empty, and without spaces or control characters.
+// Adds nothing unless every element is ASCII, not empty, and without spaces, control characters,
+// commas or semicolons.
 bool add_joined(std::span<PyObject* const> words, Cells& out) {
   size_t size = words.size();
   for (PyObject* const word : words) {
@@ -54,9 +55,12 @@ bool add_joined(std::span<PyObject* const> words, Cells& out) {
     next[length] = ' ';
     next += length + 1;
   }
-  size_t spaces = 0;
-  for (const char byte : std::span(line, size)) spaces += static_cast<size_t>(byte <= ' ');
-  if (spaces != words.size() || words.empty()) {
+  size_t breaks = 0;
+  for (const char byte : std::span(line, size)) {
+    breaks += static_cast<size_t>(byte <= ' ') | static_cast<size_t>(byte == ',') |
+              static_cast<size_t>(byte == ';');
+  }
+  if (breaks != words.size() || words.empty()) {
     out.bytes.truncate(line);
     return false;
   }

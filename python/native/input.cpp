@@ -26,8 +26,8 @@ constexpr std::array<const char*, 5> kRoleNames = {"texts", "ids", "labels", "ti
 // Copies of consecutive values. A worker makes records of them.
 class CopiedChunk final : public Chunk {
  public:
-  CopiedChunk(uint64_t first, uint64_t first_id, Pool<Cells>& pool)
-      : first_(first), first_id_(first_id), pool_(pool) {
+  CopiedChunk(uint64_t first, uint64_t first_id, bool are_lines, Pool<Cells>& pool)
+      : first_(first), first_id_(first_id), are_lines_(are_lines), pool_(pool) {
     cells_[kText] = pool.take();
     cells_[kText].clear();
   }
@@ -45,6 +45,16 @@ class CopiedChunk final : public Chunk {
   size_t weight() const {
     return std::max(largest_batch(),
                     (records() * kRecordCost) + (cells_[kText].size() * kFieldCost));
+  }
+
+  // As a file's opening would show that it is a table.
+  bool has_delimiters() const {
+    size_t lines = 0;
+    for (const Entry& entry : entries_) {
+      lines += static_cast<size_t>(!entry.is_list && cells_[kText][entry.end - 1].find_first_of(
+                                                         ",;") != std::string_view::npos);
+    }
+    return 2 * lines > records();
   }
 
   uint64_t stored_size() const override { return stored_size_; }
@@ -69,16 +79,15 @@ class CopiedChunk final : public Chunk {
       const std::string_view* const first_field = fields_.end();
       if (!name(kTitle, index).empty()) fields_.push_back(name(kTitle, index));
       for (; cell < entries_[index].end; ++cell) fields_.push_back(cells_[kText][cell]);
-      // To `pairs`, a text with an id is a table's row, and one without is a line of items.
-      records_.push_back(
-          {.id = name(kId, index),
-           .fields = {first_field, fields_.end()},
-           .title = name(kTitle, index),
-           .url = name(kUrl, index),
-           .label = name(kLabel, index),
-           .id_is_place = !has_ids,
-           .is_list = entries_[index].is_list,
-           .format = has_ids || entries_[index].is_list ? InputFormat::kCsv : InputFormat::kLines});
+      records_.push_back({.id = name(kId, index),
+                          .fields = {first_field, fields_.end()},
+                          .title = name(kTitle, index),
+                          .url = name(kUrl, index),
+                          .label = name(kLabel, index),
+                          .id_is_place = !has_ids,
+                          .is_list = entries_[index].is_list,
+                          .format = are_lines_ && !entries_[index].is_list ? InputFormat::kLines
+                                                                           : InputFormat::kCsv});
       if (records_.back().text_size() > kMaxDocumentSize) {
         throw Error("{}: it is over the limit of {}", place(index), format_size(kMaxDocumentSize));
       }
@@ -98,6 +107,7 @@ class CopiedChunk final : public Chunk {
 
   uint64_t first_;
   uint64_t first_id_;
+  bool are_lines_;
   Pool<Cells>& pool_;
   uint64_t stored_size_ = 0;
   std::array<Cells, kRoleNames.size()> cells_;
@@ -122,12 +132,19 @@ std::unique_ptr<ValueColumn> open_column(nb::handle column) {
 class ColumnSource final : public Source {
  public:
   ColumnSource(nb::handle input, std::optional<Call>& call)
-      : call_(call), first_id_(nb::cast<uint64_t>(input.attr("first_id"))) {
+      : call_(call),
+        first_id_(nb::cast<uint64_t>(input.attr("first_id"))),
+        are_lines_(nb::cast<bool>(input.attr("are_lines"))) {
     for (size_t role = 0; role < columns_.size(); ++role) {
       columns_[role] = open_column(input.attr(kRoleNames[role]));
     }
     size_ = columns_[kText]->size();
     waiting_ = read(kLightInput);
+    if (are_lines_ && waiting_ && waiting_->has_delimiters()) {
+      throw Error(
+          "most baskets have a comma or semicolon; say what stands between their items, with "
+          "--item-separator");
+    }
   }
 
   bool has_read_all() const { return ended_; }
@@ -154,10 +171,10 @@ class ColumnSource final : public Source {
  private:
   using Value = ValueColumn::Value;
 
-  std::unique_ptr<Chunk> read(size_t bytes) {
+  std::unique_ptr<CopiedChunk> read(size_t bytes) {
     ValueColumn& texts = *columns_[kText];
     const uint64_t size_before = texts.size_read();
-    auto chunk = std::make_unique<CopiedChunk>(records_, first_id_, pool_);
+    auto chunk = std::make_unique<CopiedChunk>(records_, first_id_, are_lines_, pool_);
     if (records_ != 0) chunk->cells(kText).bytes.reserve(bytes);
     while (!ended_ && chunk->weight() < bytes) {
       const Value value = texts.next(chunk->cells(kText));
@@ -177,6 +194,7 @@ class ColumnSource final : public Source {
 
   std::optional<Call>& call_;
   uint64_t first_id_;
+  bool are_lines_;
   std::array<std::unique_ptr<ValueColumn>, kRoleNames.size()> columns_;
   std::optional<uint64_t> size_;
   Pool<Cells> pool_;
@@ -185,7 +203,7 @@ class ColumnSource final : public Source {
 
   // The calling thread may touch the other two while this is false, and workers while it is true.
   std::atomic<bool> has_waiting_ = true;
-  std::unique_ptr<Chunk> waiting_;
+  std::unique_ptr<CopiedChunk> waiting_;
   bool ended_ = false;
 };
 

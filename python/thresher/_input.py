@@ -71,6 +71,7 @@ class Records:
     titles: Column | None = None
     urls: Column | None = None
     first_id: int = 0  # Without ids, documents are numbered from here.
+    are_lines: bool = False  # For `pairs`: a text is a basket, with spaces between its items.
 
 
 @dataclass
@@ -235,17 +236,17 @@ def named_documents(documents: Any, options: dict[str, Any], **given: Any) -> Re
 def baskets(given: Any, options: dict[str, Any]) -> Records | Files:
     """Takes the options that name a table's columns out of `options`."""
     if isinstance(given, Mapping):
-        is_table = "item_field" in options
-        given = _tables.of_columns(given, given) if is_table else list(given.values())
+        has_columns = "item_field" in options
+        given = _tables.of_columns(given, given) if has_columns else list(given.values())
     given = resolve(given)
     if isinstance(given, Files):
         return given
     orders = None
-    if isinstance(given, _tables.Table):
+    is_table = isinstance(given, _tables.Table)
+    if is_table:
         wanted = {"text": options.pop("item_field", None), "id": options.pop("order_field", None)}
         found = pick(given, wanted, baskets=True)
         given, orders = found["text"], found.get("id")
-    # A text is then a line, which is cut at spaces.
-    are_lines = orders is None and options.get("item_separator") is None
+    are_lines = not is_table and options.get("item_separator") is None
     items = column(given, _items, takes_integers=True, takes_lists=True, joins_words=are_lines)
-    return Records(items, ids=name_column(orders))
+    return Records(items, ids=name_column(orders), are_lines=are_lines)

@@ -108,6 +108,25 @@ def test_items_keep_their_spaces_and_gaps_are_passed_over():
 
 
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_the_cells_of_a_table_are_never_cut_at_spaces(make):
+    sales = make({"bill": [1, 1, 2, 2], "product": ["whole milk", "rye bread"] * 2})
+    with pytest.raises(Error, match="in no order; name the order's field with `order_field`"):
+        pairs(sales)
+    assert pairs(sales, order_field="bill")["a"] == ["rye bread"]
+    assert pairs(make({"items": [["whole milk", "jam"]] * 2}))["b"] == ["whole milk"]
+    assert pairs(make({"items": ["whole milk,jam"] * 2}), item_separator=",")["b"] == ["whole milk"]
+
+
+@pytest.mark.parametrize("make", [list, iter, pd.Series, pa.array])
+def test_baskets_with_commas_need_their_separator(make):
+    with pytest.raises(Error, match="most baskets have a comma.*`item_separator`"):
+        pairs(make(["whole milk,rye bread"] * 2))
+    assert pairs(make(["whole milk,rye bread"] * 2), item_separator=",")["a"] == ["rye bread"]
+    assert pairs(make(["1,5 2,5"] * 2), item_separator=" ")["a"] == ["1,5"]
+    assert pairs(make([["1,5", "2,5"]] * 2))["a"] == ["1,5"]
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
 def test_data_frame_libraries_take_a_table(make):
     assert make(keywords(["red kite", "blue whale"])).shape == (2, 3)
     assert make(pairs([])).shape == (0, 8)
