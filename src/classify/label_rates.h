@@ -26,20 +26,18 @@ struct Background {
 // A rate is the share of a label's messages that have a feature. Thread-safe.
 class LabelRates {
  public:
-  static constexpr size_t kLabelsKept = 32;
-
   LabelRates(const Labels& labels, const TrainOptions& options);
 
   // What a label's counts are divided by: a little more than its messages, so that a label with
   // only one or two does not lead for every feature that they have.
   float size(size_t label) const { return sizes_[label]; }
 
-  // Leaves the kLabelsKept labels with the greatest rates, and then the sum of any others under a
-  // label past the last.
+  // Leaves the few labels with the greatest rates, and then the sum of any others under a label
+  // past the last.
   void keep_greatest(FeatureKey key, Buffer<LabelCount>& counts) const;
   // These take what that leaves.
-  static std::span<const LabelCount> kept(std::span<const LabelCount> counts) {
-    return counts.first(std::min(counts.size(), kLabelsKept));
+  std::span<const LabelCount> kept(std::span<const LabelCount> counts) const {
+    return counts.first(counts.size() - (counts.back().label == sizes_.size() ? 1 : 0));
   }
   Background background(std::span<const LabelCount> counts) const;
   // The usual rate of a feature that so many messages have.

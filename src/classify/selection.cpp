@@ -138,7 +138,10 @@ class FeatureScorer final : public Reducer {
         counts_.push_back({tally.label, repeats ? tally.occurrences : tally.messages});
       }
       if (sparse) rates_.keep_greatest(key, counts_);
-      put_fixed(out, static_cast<float>(scorer_.score(key, tallies)));
+      double score = scorer_.score(key, tallies);
+      // The limit is on weights, so a feature must earn those that it takes.
+      if (sparse && !scorer_.options.selects()) score /= real(counts_.size() + 1);
+      put_fixed(out, static_cast<float>(score));
       put_feature(out, key, counts_);
       task.offer_output();
     });

@@ -94,7 +94,7 @@ class SparseFitter {
     backgrounds_.reserve(counts.size());
     for (size_t row = 0; row < counts.size(); ++row) {
       backgrounds_.push_back(rates_.background(counts[row]));
-      for (const LabelCount entry : LabelRates::kept(counts[row])) {
+      for (const LabelCount entry : rates_.kept(counts[row])) {
         sparse.entries.push_back(
             {static_cast<uint16_t>(entry.label), static_cast<float>(entry.count)});
       }
