@@ -164,7 +164,7 @@ std::span<uint32_t> PostingsCursor::positions(uint32_t index, Buffer<uint32_t>& 
   const size_t chunks = chunks_for(end) - chunk;
   require_intact(gap_offset_ + chunks_size(gaps_ + chunk, chunks - 1) <= available, kBadBlock);
 
-  room.resize(1 + (chunks * kChunkSize));
+  room.resize(1 + (chunks * kChunkSize) + kPositionSlack);
   const uint32_t count = end - begin;
   const size_t skipped = begin % kChunkSize;
   if (count <= kFewPositions && chunks == 1) {

@@ -12,6 +12,8 @@
 
 namespace thresher {
 
+inline constexpr size_t kPositionSlack = 8;
+
 // One term's postings in one segment. kRunSlack bytes after them are readable.
 struct StoredPostings {
   std::string_view bytes;
@@ -67,7 +69,8 @@ class PostingsCursor {
     if (!has_counts_) decode_counts();
     return count_sums_.data();
   }
-  // Ascending, in `room`. It is quickest when the indices ascend too.
+  // Ascending, in `room`, with kPositionSlack numbers to spare after them. It is quickest when the
+  // indices ascend too.
   std::span<uint32_t> positions(uint32_t index, Buffer<uint32_t>& room);
 
  private:

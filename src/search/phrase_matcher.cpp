@@ -4,38 +4,12 @@
 #include <optional>
 #include <vector>
 
+#include "search/followed_starts.h"
 #include "search/near_matches.h"
 #include "search/scored_cursor.h"
 
 namespace thresher {
 namespace {
-
-// Keeps those of `starts` that, plus `distance`, are among `positions`.
-std::span<uint32_t> keep_followed(std::span<uint32_t> starts, uint32_t distance,
-                                  std::span<const uint32_t> positions) {
-  // Distances may be negative, and positions are below 2^31.
-  const auto signed_sum = [distance](uint32_t start) {
-    return static_cast<int32_t>(start + distance);
-  };
-  size_t kept = 0;
-  if (positions.size() > 8 * starts.size()) {
-    for (const uint32_t start : starts) {
-      const size_t index = first_not(0, positions.size() - 1, [&](size_t other) {
-        return static_cast<int32_t>(positions[other]) < signed_sum(start);
-      });
-      if (positions[index] == start + distance) starts[kept++] = start;
-    }
-    return starts.first(kept);
-  }
-  for (size_t left = 0, right = 0; left < starts.size() && right < positions.size();) {
-    const uint32_t start = starts[left];
-    const auto position = static_cast<int32_t>(positions[right]);
-    if (signed_sum(start) == position) starts[kept++] = start;
-    left += static_cast<size_t>(signed_sum(start) <= position);
-    right += static_cast<size_t>(signed_sum(start) >= position);
-  }
-  return starts.first(kept);
-}
 
 // A document is given up as soon as the least count so far cannot reach the floor: first by the
 // words' counts, rarest word first, and only then by their positions.
@@ -120,7 +94,8 @@ class PhraseMatcher final : public Matcher {
     if (near_) return std::min(most, count_near(document));
     std::span<uint32_t> starts = words_[0].positions();
     for (Word& word : std::span(words_).subspan(1)) {
-      starts = keep_followed(starts, word.place - words_[0].place, word.positions());
+      const auto distance = static_cast<int32_t>(word.place - words_[0].place);
+      starts = keep_followed(starts, distance, word.positions());
       if (starts.empty() || !filter.passes(static_cast<uint32_t>(starts.size()), length)) return 0;
     }
     return static_cast<uint32_t>(starts.size());

@@ -1,23 +1,14 @@
 #include "index/packed_run.h"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <random>
 #include <vector>
 
+#include "index/instruction_sets.h"
+
 namespace thresher {
 namespace {
-
-template <class Test>
-void on_every_instruction_set(Test test) {
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    test();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 void expect_round_trip(const std::vector<uint32_t>& numbers) {
   const size_t chunks = chunks_for(numbers.size());
