@@ -27,8 +27,11 @@ void declare_basket_input(Flags& flags, InputOptions& input, BasketOptions& bask
              input.id_field);
   flags.add("--item-field", "FIELD", "The field with the item, such as 3 or lines.sku",
             [&input](const std::string& field) { input.text_fields = {field}; });
-  flags.text("--item-separator", "TEXT", "Cut each line or cell into items at this text",
-             baskets.separator);
+  flags.add("--item-separator", "TEXT", "Cut each line or cell into items at this text",
+            [&input, &baskets](const std::string& separator) {
+              baskets.separator = separator;
+              input.cells_are_lists = !separator.empty();
+            });
   flags.yes_or_no("--header", "Whether a table has a header row", input.header);
   flags.text("--encoding", "NAME", "Such as windows-1252 (default UTF-8)", input.encoding);
 }

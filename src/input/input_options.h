@@ -55,6 +55,7 @@ struct InputOptions {
   // A row of a table without a header is a list: each cell that is not empty is a field. A table
   // with a header must then have an id, by which the job gathers its rows into lists.
   bool rows_are_lists = false;
+  bool cells_are_lists = false;  // The job cuts each cell into a list, so a row needs no id.
   FieldNames text_names = {
       "text", "--text-field", {"text", "contents", "content", "body", "message"}};
   FieldNames id_names = {"id", "--id-field", {"id", "_id", "_id.$oid", "filename"}};
@@ -65,7 +66,7 @@ struct InputOptions {
     archive(self.paths, self.format, self.header, self.encoding, self.text_fields, self.id_field,
             self.label_field, self.labels, self.file_ids, self.skip_errors, self.read_titles,
             self.require_utf8, self.named_text_is_lines, self.live, self.rows_are_lists,
-            self.text_names, self.id_names, self.label_names);
+            self.cells_are_lists, self.text_names, self.id_names, self.label_names);
   }
 };
 

@@ -233,7 +233,9 @@ class LayoutFinder {
     for (uint32_t slot = 0; slot < positions_.size(); ++slot) {
       const FieldSlot& wanted = plan_.slots()[slot];
       const std::optional<size_t> position = positions_[slot];
-      if (!position && is_needed(slot)) refuse(slot);
+      const bool may_lack =
+          options_.cells_are_lists && wanted.role == Role::kId && !wanted.requested;
+      if (!position && is_needed(slot) && !may_lack) refuse(slot);
       if (!position) continue;
       layout_.columns.push_back({*position, wanted.role, wanted.is_body || is_needed(slot)});
       const bool has_name = table_.header && !first_row().cells[*position].empty();

@@ -85,6 +85,11 @@ LAYOUTS = {
         "--item-separator",
         ",",
     ],
+    "lists in cells, without an order": lambda: [
+        write_table("b.csv", [("items",), *((",".join(basket),) for basket in BASKETS)]),
+        "--item-separator",
+        ",",
+    ],
     "JSON rows": lambda: [write_jsonl("b.jsonl", ({"order_id": o, "item": i} for o, i in ROWS))],
     "JSON orders": lambda: [write_bytes("b.jsonl", "\n".join(ORDERS).encode())],
     "JSON array": lambda: [write_bytes("b.json", f"[{','.join(ORDERS)}]".encode())],
