@@ -42,12 +42,10 @@ Classifier Classifier::open(const std::string& path) {
   }
 }
 
-void Classifier::score(std::span<const uint32_t> rows, std::span<double> scores) const {
-  const std::vector<double>& base = rows.empty() ? priors_ : biases_;
-  const double factor = scale(rows.size());
-  const std::span<double> sums = scores.last(columns_);
-  scores[0] = 0;  // That of the first of two labels.
-  weights_->sum(rows, sums);
+void Classifier::score(size_t rows, std::span<double> sums) const {
+  const std::vector<double>& base = rows == 0 ? priors_ : biases_;
+  const double factor = scale(rows);
+  sums = sums.last(columns_);
   for (size_t column = 0; column < columns_; ++column) {
     sums[column] = base[column] + (factor * sums[column]);
   }

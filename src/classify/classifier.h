@@ -28,9 +28,13 @@ class Classifier {
   // From a feature's key to its row.
   const KeyTable& features() const { return features_; }
 
-  // Sets each label's score for a message with the features of `rows`. Their softmax is the labels'
+  // Adds the weights of `rows` to each label's sum.
+  void add(std::span<const uint32_t> rows, std::span<double> sums) const {
+    weights_->add(rows, sums.last(columns_));  // The first of two labels stays at zero.
+  }
+  // Turns the sums over all of a message's `rows` into scores, whose softmax is the labels'
   // probabilities.
-  void score(std::span<const uint32_t> rows, std::span<double> scores) const;
+  void score(size_t rows, std::span<double> sums) const;
   // What the weights of a message with that many rows are multiplied by.
   double scale(size_t rows) const { return header_.calibration ? length_scale(rows) : 1; }
   // Only differences between labels have a meaning.

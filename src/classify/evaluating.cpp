@@ -52,8 +52,8 @@ class Judge final : public Mapper {
 
   void map(Batch batch, Task& task) override {
     Evaluation found;
-    std::unordered_map<uint64_t, uint64_t>
-        cells;  // The true label's term above the predicted label.
+    // By the true label's term above the predicted label.
+    std::unordered_map<uint64_t, uint64_t> cells;
     truths_.clear();
     met_.assign(for_report_ ? classifier_.features().size() : 0, false);
     uint64_t blind = 0;

@@ -38,7 +38,7 @@ struct LabelCount {
 // How often each feature came with each label. A feature is known by its index, its row.
 class FeatureCounts {
  public:
-  size_t size() const { return keys_.size(); }
+  size_t size() const { return ends_.size(); }
   // The counts of all rows.
   size_t entries() const { return counts_.size(); }
   size_t memory() const { return keys_.memory() + ends_.memory() + counts_.memory(); }
@@ -47,6 +47,12 @@ class FeatureCounts {
   std::span<const LabelCount> operator[](size_t row) const {
     return {counts_.data() + (row == 0 ? 0 : ends_[row - 1]), counts_.data() + ends_[row]};
   }
+
+  std::span<LabelCount> to_change(size_t row) {
+    return {counts_.data() + (row == 0 ? 0 : ends_[row - 1]), counts_.data() + ends_[row]};
+  }
+  // Leaves only the rows to be read.
+  void drop_keys() { keys_ = {}; }
 
   // Keys must come in rising order.
   void add(FeatureKey key, std::span<const LabelCount> counts);

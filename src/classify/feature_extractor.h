@@ -30,7 +30,7 @@ uint64_t hash_of(Fields fields);
 class FeatureExtractor {
  public:
   using Take = std::function<void(std::span<const FeatureKey>)>;
-  static constexpr size_t kKeysInPart = size_t{1} << 18;
+  static constexpr size_t kKeysInPart = size_t{1} << 17;
 
   explicit FeatureExtractor(const TrainOptions& options);
 

@@ -55,7 +55,10 @@ template <class Visit>
 }
 
 KeyTable::KeyTable(std::span<const uint64_t> keys) {
-  fill(keys, keys.size() * kBytesPerKey / sizeof(Slot));
+  // A large table gives up some speed to be three quarters full.
+  constexpr size_t kLarge = size_t{1} << 19;
+  fill(keys, std::max(std::min(keys.size(), kLarge) * kBytesPerKey / sizeof(Slot),
+                      keys.size() + (keys.size() / 3)));
 }
 
 void KeyTable::fill(std::span<const uint64_t> keys, size_t capacity) {

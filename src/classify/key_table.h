@@ -13,7 +13,7 @@ class KeyTable {
  public:
   static constexpr uint32_t kAbsent = UINT32_MAX;
 
-  // Of a table that is made from its keys.
+  // Of a table that is made from its keys, at most.
   static constexpr size_t kBytesPerKey = 36;
 
   KeyTable() { reset(0); }
@@ -39,7 +39,7 @@ class KeyTable {
   template <class Visit>
   void probe(std::span<const uint64_t> keys, Visit visit) const;
 
-  Buffer<Slot> slots_;  // Probed linearly, and at most half full.
+  Buffer<Slot> slots_;  // Probed linearly. intern() keeps it half full at most.
   size_t size_ = 0;
 };
 

@@ -23,14 +23,19 @@ size_t Predictor::best_except(size_t label) const {
 
 Prediction Predictor::predict(Fields message) {
   finder_.start();
-  extractor_.extract(message, [this](std::span<const FeatureKey> keys) { finder_.add(keys); });
-  const std::span<const uint32_t> rows = finder_.rows();
-  classifier_.score(rows, scores_);
+  std::ranges::fill(scores_, 0);
+  size_t known = 0;
+  extractor_.extract(message, [this, &known](std::span<const FeatureKey> keys) {
+    const std::span<const uint32_t> rows = finder_.find(keys);
+    classifier_.add(rows, scores_);
+    known += rows.size();
+  });
+  classifier_.score(known, scores_);
   probabilities_ = scores_;
   softmax(probabilities_);
   size_t label = best_except(threshold_ ? positive_ : SIZE_MAX);
   if (threshold_ && log_odds(scores_, positive_) > *threshold_) label = positive_;
-  return {label, probabilities_, scores_, rows.empty()};
+  return {label, probabilities_, scores_, known == 0};
 }
 
 std::span<const Evidence> Predictor::weigh(Fields message, const Prediction& prediction) {

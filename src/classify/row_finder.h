@@ -17,31 +17,29 @@ class RowFinder {
 
   // Begins a message.
   void start() {
-    rows_.clear();
     if (++stamp_ == 0) seen_.assign(seen_.size(), stamp_++);
   }
 
-  void add(std::span<const FeatureKey> keys) {
-    const std::span<uint32_t> added(rows_.extend(keys.size()), keys.size());
-    table_.find(keys, added.data());
-    if (!repeats_) blank_repeats(added);
-    uint32_t* kept = added.data();
-    for (const uint32_t row : added) {
+  // The rows of the known keys, in their order; each once in a message unless `repeats`. Valid
+  // until the next call.
+  std::span<const uint32_t> find(std::span<const FeatureKey> keys) {
+    rows_.resize(keys.size());
+    table_.find(keys, rows_.data());
+    if (!repeats_) blank_repeats();
+    uint32_t* kept = rows_.data();
+    for (const uint32_t row : rows_) {
       *kept = row;
       kept += static_cast<int>(row != KeyTable::kAbsent);
     }
-    rows_.truncate(kept);
+    return {rows_.data(), kept};
   }
 
-  // Of the message's known keys, in their order; each once unless `repeats`.
-  std::span<const uint32_t> rows() const { return rows_; }
-
  private:
-  void blank_repeats(std::span<uint32_t> rows) {
+  void blank_repeats() {
     const uint8_t stamp = stamp_;
     uint8_t* const seen = seen_.data();
     // Shifted by one, so that KeyTable::kAbsent wraps around to a place of its own.
-    for (uint32_t& row : rows)
+    for (uint32_t& row : rows_)
       row |= std::exchange(seen[row + 1], stamp) == stamp ? KeyTable::kAbsent : 0;
   }
 

@@ -30,13 +30,13 @@ class CandidateMerger final : public Reducer {
     for (const Group& text : slice.groups()) {
       gather(text, slice);
       finder_.start();
-      finder_.add(keys_);
+      const std::span<const uint32_t> rows = finder_.find(keys_);
       for (const LabelCount copies : copies_) {
         put_fixed(out, key_number(text.key));
         put_varint(out, weight_of(keys_.size()));
         put_varint(out, copies.label);
         put_varint(out, copies.count);
-        put_string(out, bytes_of(finder_.rows()));
+        put_string(out, bytes_of(rows));
       }
       task.offer_output();
     }

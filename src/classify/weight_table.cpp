@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "classify/bayes_weights.h"
@@ -23,16 +24,15 @@ class DenseTable final : public WeightTable {
     return weights_[(row * columns_) + column];
   }
 
-  void sum(std::span<const uint32_t> rows, std::span<double> sums) const override {
-    std::ranges::fill(sums, 0);
+  void add(std::span<const uint32_t> rows, std::span<double> sums) const override {
     while (!rows.empty()) {
       const auto some = rows.first(std::min(rows.size(), kRowsAtOnce));
       rows = rows.subspan(some.size());
       size_t column = 0;
-      for (; column + 16 <= columns_; column += 16) add<16>(some, column, sums);
-      for (; column + 4 <= columns_; column += 4) add<4>(some, column, sums);
-      for (; column + 2 <= columns_; column += 2) add<2>(some, column, sums);
-      if (column < columns_) add<1>(some, column, sums);
+      for (; column + 16 <= columns_; column += 16) add_run<16>(some, column, sums);
+      for (; column + 4 <= columns_; column += 4) add_run<4>(some, column, sums);
+      for (; column + 2 <= columns_; column += 2) add_run<2>(some, column, sums);
+      if (column < columns_) add_run<1>(some, column, sums);
     }
   }
 
@@ -42,7 +42,7 @@ class DenseTable final : public WeightTable {
 
   // The sums of a run of columns stay in registers.
   template <size_t Width>
-  void add(std::span<const uint32_t> rows, size_t first, std::span<double> sums) const {
+  void add_run(std::span<const uint32_t> rows, size_t first, std::span<double> sums) const {
     std::array<double, Width> run{};
     std::ranges::copy(sums.subspan(first, Width), run.begin());
     for (const uint32_t row : rows) {
@@ -70,8 +70,7 @@ class SparseTable final : public WeightTable {
     return sum;
   }
 
-  void sum(std::span<const uint32_t> rows, std::span<double> sums) const override {
-    std::ranges::fill(sums, 0);
+  void add(std::span<const uint32_t> rows, std::span<double> sums) const override {
     weights_.add(rows, sums);
   }
 
@@ -105,65 +104,49 @@ Buffer<double> dense_weights(const FeatureCounts& counts, const BayesParts& part
 }
 
 // With many labels, a feature has come with few of them. For all the others its part is the same,
-// so a row is that part and a list of exceptions.
+// so a row needs only each count's excess over that, which takes the count's place.
 class SparseBayesTable final : public WeightTable {
  public:
-  static constexpr size_t kBytesPerItem = 16;  // A row or an exception.
-
-  SparseBayesTable(const FeatureCounts& counts, const BayesParts& parts)
-      : factor_(parts.factor), of_columns_(parts.of_columns) {
-    for (size_t row = 0; row < counts.size(); ++row) {
-      const uint64_t total = total_of(counts[row]);
+  SparseBayesTable(FeatureCounts counts, const BayesParts& parts)
+      : factor_(parts.factor), of_columns_(parts.of_columns), excesses_(std::move(counts)) {
+    excesses_.drop_keys();
+    for (size_t row = 0; row < excesses_.size(); ++row) {
+      const uint64_t total = total_of(excesses_[row]);
       const double usual = parts.bayes.of_feature(0, total);
-      rows_.push_back({usual, static_cast<uint32_t>(exceptions_.size()),
-                       static_cast<uint32_t>(counts[row].size())});
-      for (const LabelCount entry : counts[row]) {
+      for (LabelCount& entry : excesses_.to_change(row)) {
         const double own = parts.bayes.of_feature(entry.count, total - entry.count);
-        exceptions_.push_back({own - usual, entry.label});
+        entry.count = static_cast<uint64_t>(std::llround((own - usual) / kUnit));
       }
     }
   }
 
   double weight(uint32_t row, size_t column) const override {
-    const auto listed = exceptions_of(row);
-    const auto found = std::ranges::lower_bound(listed, column, {}, &Exception::column);
-    const double excess = found != listed.end() && found->column == column ? found->excess : 0;
-    return factor_ * (rows_[row].usual + excess - of_columns_[column]);
+    const auto listed = excesses_[row];
+    const auto found = std::ranges::lower_bound(
+        listed, column, {}, [](LabelCount entry) -> size_t { return entry.label; });
+    const double excess = found != listed.end() && found->label == column ? excess_of(*found) : 0;
+    return factor_ * (excess - of_columns_[column]);
   }
 
-  void sum(std::span<const uint32_t> rows, std::span<double> sums) const override {
-    std::ranges::fill(sums, 0);
-    double usual = 0;
+  void add(std::span<const uint32_t> rows, std::span<double> sums) const override {
     for (const uint32_t row : rows) {
-      usual += rows_[row].usual;
-      for (const Exception exception : exceptions_of(row))
-        sums[exception.column] += exception.excess;
+      for (const LabelCount entry : excesses_[row]) sums[entry.label] += factor_ * excess_of(entry);
     }
-    const auto count = static_cast<double>(rows.size());
+    const double times = factor_ * static_cast<double>(rows.size());
     for (size_t column = 0; column < sums.size(); ++column) {
-      sums[column] = factor_ * (usual + sums[column] - (count * of_columns_[column]));
+      sums[column] -= times * of_columns_[column];
     }
   }
 
  private:
-  struct Row {
-    double usual;
-    uint32_t first_exception;
-    uint32_t exceptions;
-  };
-  struct Exception {
-    double excess;  // Over the usual part.
-    size_t column;
-  };
+  // An excess is the logarithm of a ratio of smoothed counts, and lies between 0 and 64.
+  static constexpr double kUnit = 0x1p-42;
 
-  std::span<const Exception> exceptions_of(uint32_t row) const {
-    return {exceptions_.data() + rows_[row].first_exception, rows_[row].exceptions};
-  }
+  static double excess_of(LabelCount entry) { return kUnit * static_cast<double>(entry.count); }
 
   double factor_;
   std::vector<double> of_columns_;
-  Buffer<Row> rows_;
-  Buffer<Exception> exceptions_;
+  FeatureCounts excesses_;
 };
 
 }  // namespace
@@ -175,15 +158,16 @@ std::unique_ptr<const WeightTable> take_weight_table(StoredModel& model) {
     return std::make_unique<DenseTable<float>>(std::move(model.weights), columns);
   }
   const BayesParts parts(model);
-  if (columns > kMostDenseColumns) return std::make_unique<SparseBayesTable>(model.counts, parts);
+  if (columns > kMostDenseColumns) {
+    return std::make_unique<SparseBayesTable>(std::move(model.counts), parts);
+  }
   return std::make_unique<DenseTable<double>>(dense_weights(model.counts, parts), columns);
 }
 
 uint64_t weight_table_memory(const StoredModel& model) {
   const size_t columns = columns_for(model.header.labels.size());
-  if (!model.header.options.is_bayes()) return 0;
-  if (columns <= kMostDenseColumns) return model.features() * columns * sizeof(double);
-  return (model.features() + model.counts.entries()) * SparseBayesTable::kBytesPerItem;
+  const bool written_out = model.header.options.is_bayes() && columns <= kMostDenseColumns;
+  return written_out ? model.features() * columns * sizeof(double) : 0;
 }
 
 }  // namespace thresher
