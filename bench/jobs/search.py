@@ -64,12 +64,13 @@ def query_file(corpus: Path, kind: str) -> Path:
 
 
 @cache
-def our_index(corpus: Path) -> Path:
+def our_index(corpus: Path, full: bool = False) -> Path:
     """Made again when the binary is newer."""
-    index = CACHE / f"indexes/thresher-{corpus.stem}"
+    index = CACHE / f"indexes/thresher-{corpus.stem}{'-full' if full else ''}"
     index.parent.mkdir(exist_ok=True)
     if not index.exists() or index.stat().st_mtime < BINARY.stat().st_mtime:
-        execute(CACHE, BINARY, "index", *reading(corpus), *PLAIN, "-o", index, "--replace")
+        options = () if full else PLAIN
+        execute(CACHE, BINARY, "index", *reading(corpus), *options, "-o", index, "--replace")
     return index
 
 

@@ -22,7 +22,7 @@ from urllib.parse import urlencode
 
 from bench import corpora
 from bench.comparison import Comparison, Side, Timing, execute, require
-from bench.jobs.search import query_file
+from bench.jobs.search import our_index, query_file
 from bench.workspace import BINARY, cached
 
 SECONDS = 4
@@ -89,9 +89,7 @@ def under_load(
 
 def search(kind: str, snippets: bool, cache: str = "0") -> Comparison:
     corpus = corpora.english()
-    index = cached(
-        "indexes/served", lambda path: execute(Path(), BINARY, "index", corpus, "-o", path)
-    )
+    index = our_index(corpus, full=True)
     queries = [line.split("\t")[1] for line in query_file(corpus, kind).read_text().splitlines()]
     added = "".join(
         json.dumps({"id": f"new/{document.id}", "text": document.text}) + "\n"

@@ -76,7 +76,7 @@ void BatchPostings::encode(std::string_view payload, size_t postings, uint32_t f
   const uint32_t* gaps = numbers + (3 * postings);
   for (size_t index = 0; index < postings;) {
     size_t positions = 0;
-    for (const size_t end = std::min(postings, index + encoder.room()); index < end; ++index) {
+    for (const size_t end = std::min(postings, index + encoder.make_room()); index < end; ++index) {
       const uint32_t count = numbers[postings + index];
       encoder.add(first_document + numbers[index], count, numbers[(2 * postings) + index]);
       positions += count;

@@ -22,7 +22,9 @@ uint64_t verify_documents(const LiveSegment& live, bool stores_text) {
   uint64_t fingerprints = 0;
   uint64_t total_length = 0;
   for (uint32_t document = 0; document < segment.documents(); ++document) {
-    fingerprints += fingerprint(Names::read(names.record(segment.names(), document)).id, document);
+    const std::string_view record = names.record(segment.names(), document);
+    segment.note_read(record.size() + sizeof(uint32_t));
+    fingerprints += fingerprint(Names::read(record).id, document);
     total_length += segment.lengths()[document];
     if (!stores_text) continue;
     ByteReader fields(texts.record(segment.texts(), document));
@@ -51,17 +53,19 @@ void verify_postings(const Segment& segment, const StoredPostings& postings,
                      "a score passes its bound");
       leading += static_cast<size_t>(dilution <= cursor.summary().leading_dilution);
     }
+    segment.note_read(postings.bytes.size() * documents.size() / postings.size);
   }
   require_intact(postings.size <= kBlockSize || leading >= kLeadingPostings,
                  "a term's best scores are overstated");
-  segment.note_read(postings.bytes.size());
 }
 
 uint64_t verify_keys(const Segment& segment) {
   const KeyDictionary& dictionary = segment.dictionary();
+  const size_t group_size = segment.section(kDictionaryKeys).size() / (dictionary.groups() + 1);
   for (size_t group = 0; group < dictionary.groups(); ++group) {
     const DictionaryCursor found(dictionary, dictionary.first_key(group));
     require_intact(found.key() == dictionary.first_key(group), "a key cannot be found");
+    segment.note_read(group_size);
   }
   Buffer<uint32_t> room;
   std::string previous;
@@ -72,6 +76,7 @@ uint64_t verify_keys(const Segment& segment) {
     require_intact(cursor.key() > previous && cursor.entry().offset == offset,
                    "keys are out of order");
     previous = cursor.key();
+    segment.note_read(previous.size());
     terms += static_cast<uint64_t>(is_term(previous));
     if (previous.starts_with(kIdPrefix)) {
       fingerprints += fingerprint(cursor.key().substr(kIdPrefix.size()),

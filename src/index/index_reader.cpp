@@ -83,6 +83,12 @@ Names DocumentReader::names(DocumentNumber number) {
       [&] { return Names::read(names_.record(segment.names(), address.document)); });
 }
 
+void DocumentReader::trim() {
+  if (texts_.memory() < kLargeBlock) return;
+  texts_ = {};
+  document_.fields.clear();
+}
+
 const Document& DocumentReader::document(DocumentNumber number) {
   const Names stored = names(number);
   document_.id = stored.id;

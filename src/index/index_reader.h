@@ -85,6 +85,8 @@ class DocumentReader {
   // Each result is valid until the next call of either method.
   Names names(DocumentNumber number);
   const Document& document(DocumentNumber number);
+  // Gives back the memory that a large document took.
+  void trim();
 
  private:
   const IndexReader& index_;

@@ -15,8 +15,9 @@ class PostingsEncoder {
  public:
   PostingsEncoder(float pivot, Bytes& out) : pivot_(pivot), out_(out) {}
 
-  // How many postings may be added before their positions must be; never zero.
-  size_t room() {
+  // Ends a block that is full, and returns how many postings may be added before their positions
+  // must be; never zero.
+  size_t make_room() {
     if (size_ == kBlockSize) end_block(false);
     return kBlockSize - size_;
   }

@@ -9,8 +9,6 @@ namespace {
 // A piece is a number of records and then a string. With zero, the string is one record as it is.
 constexpr uint64_t kLooseRecord = 0;
 constexpr uint64_t kBestRatio = 255;
-// The room for a larger block is given back at once.
-constexpr size_t kMostKept = 8 * kMiB;
 constexpr const char* kBadBlock = "a block of stored text is malformed";
 
 void put_piece(Bytes& out, uint64_t records, std::string_view bytes) {
@@ -79,7 +77,7 @@ void StoreEncoder::end_block(Bytes& out) {
   packed_.resize(kMaxVarintSize + room);
   char* const compressed = store_varint(packed_.data(), block_.size());
   packed_.truncate(compressed + LZ4_compress_default(block_.data(), compressed, size, room));
-  const bool is_large = block_.size() > kMostKept;
+  const bool is_large = block_.size() >= kLargeBlock;
   if (is_large) block_ = {};
   block_.clear();
   put_piece(out, std::exchange(records_, 0), view(packed_));

@@ -14,6 +14,9 @@
 
 namespace thresher {
 
+// The room for such a block is worth giving back after its use.
+inline constexpr size_t kLargeBlock = 8 * kMiB;
+
 // Turns a run of records into pieces for a StoreWriter: blocks, and the records at its two ends.
 class StoreEncoder {
  public:
@@ -86,6 +89,7 @@ class StoreReader {
  public:
   // Valid until the next call.
   std::string_view record(const Store& store, uint32_t number);
+  size_t memory() const { return block_.memory(); }
 
  private:
   void unpack(const Store& store, uint32_t number);

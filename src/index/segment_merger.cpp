@@ -118,7 +118,7 @@ class KeyCopier {
         live.segment->postings(holder.entry),
         [&](PostingsCursor& cursor, uint32_t index, uint32_t document, uint32_t rank) {
           const std::span<const uint32_t> positions = cursor.positions(index, room_);
-          encoder_.room();
+          encoder_.make_room();
           encoder_.add(firsts_[holder.segment] + rank, static_cast<uint32_t>(positions.size()),
                        lengths[document]);
           uint32_t* gap = encoder_.add_gaps(positions.size());

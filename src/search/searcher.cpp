@@ -32,6 +32,7 @@ SearchResults Searcher::search(std::string_view text, const SearchOptions& optio
     if (snippets) add_snippet(options.snippet_size, results.hits.back());
     if (options.explain) results.hits.back().explanation = plan.explain(number);
   }
+  documents_.trim();
   return results;
 }
 
