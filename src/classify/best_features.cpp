@@ -19,6 +19,14 @@ void BestFeatures::write(std::string_view bytes) {
   }
 }
 
+// Twice the limits, for what it holds beyond them and for the steps in which buffers grow.
+size_t BestFeatures::most_memory() const {
+  constexpr size_t kBytesPerFeature = 28;  // With what trim() takes.
+  if (limits_.features == ModelLimits().features) return 0;
+  const size_t entries = std::min(limits_.entries, limits_.features * labels_);
+  return 2 * ((limits_.features * kBytesPerFeature) + (entries * sizeof(LabelCount)));
+}
+
 // Keys are spread evenly, so the latest one tells how far the stream has come.
 uint64_t BestFeatures::foreseen_memory() const {
   if (counts_.size() == 0) return 0;

@@ -10,7 +10,7 @@
 namespace thresher {
 
 struct ModelLimits {
-  size_t features;
+  size_t features = UINT32_MAX;
   size_t entries = UINT32_MAX;  // See FeatureCounts::entries().
 };
 
@@ -21,6 +21,8 @@ class BestFeatures final : public Findings {
   BestFeatures(ModelLimits limits, size_t labels) : limits_(limits), labels_(labels) {}
 
   void write(std::string_view bytes) override;
+  // What it can come to hold; zero if its features have no limit.
+  size_t most_memory() const;
   // What it would hold at the end of the stream.
   uint64_t foreseen_memory() const;
   FeatureCounts finish() &&;

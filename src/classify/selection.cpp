@@ -158,7 +158,7 @@ class FeatureScorer final : public Reducer {
 ModelLimits limits_for(const TrainOptions& options, size_t labels) {
   if (options.max_features) return {*options.max_features};
   if (options.selection != Selection::kNone) return {TrainOptions::kUsualSelection};
-  if (options.is_bayes()) return {UINT32_MAX};
+  if (options.is_bayes()) return {};
   // An SVM of this size fits in the least memory.
   constexpr size_t kMostFeatures = size_t{1} << 19;
   constexpr size_t kMostWeights = size_t{1} << 21;
@@ -189,7 +189,8 @@ FeatureCounts select_features(Runner& runner, const CountedMessages& counted,
   try {
     runner.reduce(*counted.tallies, {.name = "selecting",
                                      .make_reducer = maker<FeatureScorer>(scorer, least_messages),
-                                     .outputs = {&best}});
+                                     .outputs = {&best},
+                                     .output_memory = best.most_memory()});
   } catch (const MemoryExceeded&) {
     throw MemoryExceeded(
         "the model does not fit in memory; it needs about --memory {}, or else a lower "

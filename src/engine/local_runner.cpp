@@ -72,8 +72,8 @@ size_t LocalRunner::free_memory() const {
 
 // The workers' shares add up to half of the free memory. The other half holds blocks, and gives way
 // to a task that goes over its share.
-Schedule LocalRunner::plan(std::string_view name, std::span<Sink* const> outputs) {
-  const size_t memory = std::max(free_memory(), kLeastShare);
+Schedule LocalRunner::plan(std::string_view name, std::span<Sink* const> outputs, size_t free) {
+  const size_t memory = std::max(free, kLeastShare);
   const size_t workers = std::clamp<size_t>(memory / 2 / kLeastShare, 1, options_.threads);
   return {.stage = stages_++,
           .workers = workers,
@@ -93,9 +93,9 @@ StageResult LocalRunner::run(const Schedule& schedule) {
 }
 
 StageResult LocalRunner::map(const MapStage& stage) {
-  Schedule schedule = plan(stage.name, stage.outputs);
-  const size_t largest = std::clamp(schedule.share / stage.expansion, 4 * kKiB, kLargestBatch);
   const size_t free = free_memory();
+  Schedule schedule = plan(stage.name, stage.outputs, free);
+  const size_t largest = std::clamp(schedule.share / stage.expansion, 4 * kKiB, kLargestBatch);
   const uint64_t size = source_->size().value_or(0);
   uint64_t left = size;
   schedule.next = [&]() -> Work {
@@ -157,10 +157,14 @@ std::vector<std::string> LocalRunner::skip_reasons() const {
 
 StageResult LocalRunner::reduce(Shuffle& shuffle, const ReduceStage& stage) {
   auto& local = static_cast<LocalShuffle&>(shuffle);
+  const auto room = [&] {
+    const size_t free = free_memory();
+    return free - std::min(stage.output_memory, free / 3 * 2);
+  };
   // Each round merges neighbouring blocks, until few enough overlap for slices to be small.
   while (true) {
-    const PinnedShuffle pinned(local, free_memory());
-    Schedule schedule = plan(stage.name, stage.outputs);
+    const PinnedShuffle pinned(local, room());
+    Schedule schedule = plan(stage.name, stage.outputs, room());
     if (!local.slicing) local.slicing = {schedule.share, schedule.workers};
     const Runs runs = cut_into_runs(pinned.blocks(), *local.slicing);
     if (runs.size() <= 1) {
@@ -179,7 +183,7 @@ StageResult LocalRunner::reduce(Shuffle& shuffle, const ReduceStage& stage) {
 StageResult LocalRunner::for_each(std::string_view name, uint64_t count,
                                   const std::function<void(Task&)>& work,
                                   std::span<Sink* const> outputs) {
-  Schedule schedule = plan(name, outputs);
+  Schedule schedule = plan(name, outputs, free_memory());
   schedule.workers = std::clamp<uint64_t>(count, 1, schedule.workers);
   schedule.next = [&, left = count]() mutable -> Work {
     if (left-- == 0) return {};

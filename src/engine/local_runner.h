@@ -58,7 +58,7 @@ class LocalRunner final : public Runner {
   std::vector<std::string> skip_reasons() const;
 
  private:
-  Schedule plan(std::string_view name, std::span<Sink* const> outputs);
+  Schedule plan(std::string_view name, std::span<Sink* const> outputs, size_t free);
   StageResult run(const Schedule& schedule);
   void map_chunk(const MapStage& stage, Chunk& chunk, Mapper& mapper, Task& task, size_t memory);
 

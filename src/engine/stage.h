@@ -89,6 +89,8 @@ struct ReduceStage {
   // Sizes the slices: the memory that a reducer needs for a byte of keys and payloads, those bytes
   // included.
   size_t expansion = 4;
+  // The most that the outputs will hold in memory, if that is known. The stage leaves them room.
+  size_t output_memory = 0;
 };
 
 struct StageResult {

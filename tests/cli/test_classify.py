@@ -393,21 +393,31 @@ def test_files_as_published(data):
     assert (counters["documents"], counters["labels"]) == (5572, 2)
 
 
+AS_LETTERS = str.maketrans("0123456789", "ghijklmnop")
+
+
 @pytest.mark.slow
 @measures_memory
 def test_many_features_fit_in_the_least_memory():
     draw = random.Random(1)
     messages = [
-        (
-            label,
-            f"{text} {draw.randbytes(60).hex(' ', 5).translate(dict(enumerate('ghijklmnop', 48)))}",
-        )
+        (label, f"{text} {draw.randbytes(60).hex(' ', 5).translate(AS_LETTERS)}")
         for label, text in make_messages(1000, 4) * 70
     ]
     path = write_tsv("train.tsv", messages)
     assert peak_memory("train", path, "-o", "model", "--memory", "128M") <= 128
     run("train", path, "-o", "roomy")
     assert Path("model").read_bytes() == Path("roomy").read_bytes()
+    assert peak_memory("predict", "model", path, "-o", "labels.tsv", "--memory", "128M") <= 128
+
+
+@pytest.mark.slow
+@measures_memory
+def test_features_that_many_labels_share_fit_in_the_least_memory():
+    draw = random.Random(1)
+    texts = [draw.randbytes(60).hex(" ", 3).translate(AS_LETTERS) for _ in range(30_000)]
+    path = write_tsv("train.tsv", [(draw.randrange(24), text) for text in texts * 6])
+    assert peak_memory("train", path, "-o", "model", "--memory", "128M") <= 128
     assert peak_memory("predict", "model", path, "-o", "labels.tsv", "--memory", "128M") <= 128
 
 
