@@ -13,6 +13,13 @@ using Snapshot = std::shared_ptr<const IndexReader>;
 // Enough to be worth a task, and few enough for Ctrl-C.
 constexpr size_t kTaskQueries = 32;
 
+// For a tuple that holds nothing mutable, and so is in no cycle. The collector would otherwise
+// take a fifth of the time of a loop that keeps its hits.
+nb::object untracked(nb::object tuple) {
+  PyObject_GC_UnTrack(tuple.ptr());
+  return tuple;
+}
+
 // From the bytes of a snippet to the characters of its str.
 nb::object character_ranges(const Snippet& snippet) {
   size_t characters = 0;
@@ -21,10 +28,11 @@ nb::object character_ranges(const Snippet& snippet) {
     for (; place < end; ++place) characters += (snippet.text[place] & 0xC0) != 0x80 ? 1 : 0;
     return characters;
   };
-  return make_list(snippet.highlights.size(), [&](size_t index) {
+  const nb::object ranges = make_list(snippet.highlights.size(), [&](size_t index) {
     const size_t begin = advance(snippet.highlights[index].begin);
-    return nb::make_tuple(begin, advance(snippet.highlights[index].end));
+    return untracked(nb::make_tuple(begin, advance(snippet.highlights[index].end)));
   });
+  return untracked(checked(PyList_AsTuple(ranges.ptr())));
 }
 
 // `hit_type` is a named tuple. This is its _make, without a Python frame for each hit.
@@ -35,7 +43,7 @@ nb::object to_hits(const SearchResults& results, nb::handle hit_type) {
         nb::make_tuple(to_str(hit.id), hit.score, to_str(hit.snippet.text),
                        character_ranges(hit.snippet), to_str(hit.title), to_str(hit.url)));
     auto* const type = reinterpret_cast<PyTypeObject*>(hit_type.ptr());
-    return checked(PyTuple_Type.tp_new(type, arguments.ptr(), nullptr));
+    return untracked(checked(PyTuple_Type.tp_new(type, arguments.ptr(), nullptr)));
   });
 }
 

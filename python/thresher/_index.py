@@ -19,7 +19,7 @@ class Hit(NamedTuple):
     id: str
     score: float
     snippet: str
-    highlights: list[tuple[int, int]]  # The slices of `snippet` that match.
+    highlights: tuple[tuple[int, int], ...]  # The slices of `snippet` that match.
     title: str
     url: str
 

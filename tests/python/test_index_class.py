@@ -36,7 +36,8 @@ def test_hits():
     [hit] = index.search("tea")
     assert (hit.id, hit.title, hit.url) == ("0", "Drinks", "u")
     assert [hit.snippet[begin:end] for begin, end in hit.highlights] == ["tea"]
-    assert index.search("tea", snippets=False)[0].snippet == ""
+    assert {hit} == set(index.search("tea"))
+    assert index.search("tea", snippets=False)[0][2:4] == ("", ())
     assert list(pd.DataFrame([hit]).columns[:2]) == ["id", "score"]
 
 
