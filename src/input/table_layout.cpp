@@ -79,6 +79,13 @@ class LayoutFinder {
   std::optional<size_t>& position_of(Role role) { return positions_[plan_.slot_of(role)]; }
 
   void use_lists() {
+    // In a table of one column, a title looks like any other row.
+    if (table_.doubted_header && table_.rows[*table_.doubted_header].filled == 1) {
+      throw DamagedData(
+          "line {} may be the header, but the rows above it look like data; remove them, or give "
+          "--header no if they are",
+          table_.rows[*table_.doubted_header].line);
+    }
     // Excel's hint at the delimiter.
     if (table_.rows.size() > 1 && first_row().filled == 1 && first_row().cells[0] == "sep=") {
       layout_.data_offset = first_row().end;

@@ -53,7 +53,7 @@ bool follows_title(const std::vector<Row>& rows, size_t header) {
   const bool is_set_apart = rows[header - 1].next_line < rows[header].line;
   const size_t filled = rows[header].filled;
   return std::ranges::all_of(std::span(rows).first(header), [&](const Row& row) {
-    return row.filled < filled || (is_set_apart && header <= 3);
+    return row.filled < filled || (is_set_apart && header <= 3) || row.text.starts_with("sep=");
   });
 }
 
@@ -160,8 +160,8 @@ TableOpening examine_table(std::string_view sample, bool is_whole, InputFormat f
   if (is_tsv && !best.header && best.dialect.quoting) {
     std::vector<Row> unquoted = opening_rows(sample, is_whole, {'\t', line_end, false});
     best.dialect.quoting = needs_quoting(best.rows, unquoted);
+    if (unquoted.size() != best.rows.size()) best.doubted_header.reset();
     if (!best.dialect.quoting) best.rows = std::move(unquoted);
-    best.doubted_header.reset();
   }
   return best;
 }

@@ -139,6 +139,17 @@ def test_an_unclear_table_gets_a_message(table):
     assert re.search("--(order|item)-field", error("pairs", "b.csv"))
 
 
+@pytest.mark.parametrize("name", ["b.csv", "b.tsv"])
+def test_a_title_over_one_column_of_lists_is_not_counted(name):
+    table = 'items\n"tea,jam"\n"tea,jam,milk"\n'
+    command = ["pairs", name, "--item-separator", ","]
+    Path(name).write_text("March\nShop 7\n" + table)
+    assert "line 3 may be the header" in error(*command)
+    for title in ["March\n\n", "sep=,\n"]:
+        Path(name).write_text(title + table)
+        assert [(row["count"], row["support"]) for row in rows(*command)] == [(2, 1)]
+
+
 def test_rows_can_be_declared_baskets():
     Path("b.csv").write_text("1,milk\n1,milk\n2,tea\n")
     assert counts_of(rows("pairs", "b.csv", "--header", "no")) == {("1", "milk"): 2}
