@@ -36,10 +36,10 @@ void declare_labelled_input(Flags& flags, InputOptions& input) {
 }
 
 void read_messages(Job& job, InputOptions& input, const TrainOptions& options,
-                   std::vector<std::string> other_outputs) {
+                   const std::vector<std::string>& other_outputs) {
   input.require_utf8 = reads_unicode(options.analysis.tokenizer);
   job.record_noun = "message";
-  job.read(input, std::move(other_outputs));
+  job.read(input, other_outputs);
 }
 
 void declare_decision(Flags& flags, DecisionOptions& decision) {

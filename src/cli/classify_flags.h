@@ -17,7 +17,7 @@ void declare_labelled_input(Flags& flags, InputOptions& input);
 
 // Opens the input for a model with these options.
 void read_messages(Job& job, InputOptions& input, const TrainOptions& options,
-                   std::vector<std::string> other_outputs = {});
+                   const std::vector<std::string>& other_outputs = {});
 
 void declare_decision(Flags& flags, DecisionOptions& decision);
 
