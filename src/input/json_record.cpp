@@ -104,6 +104,10 @@ void walk(json::value value, FieldFinder& finder, Field* field, int depth) {
     walk_object(checked(value.get_object()), finder, field, depth);
   } else if (token.starts_with('[')) {
     walk_array(checked(value.get_array()), finder, field, depth);
+  } else if (token.starts_with(',')) {
+    // If a list is not closed, the parser takes the byte after the record for a token. Should that
+    // be a comma, this is it again, with a length that is nonsense.
+    throw_invalid(simdjson::TAPE_ERROR);
   } else {
     walk_atom(trimmed(token), finder, field);
   }
